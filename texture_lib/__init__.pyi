@@ -1,0 +1,11 @@
+from .core import eigentexture as eigentexture
+from .core import nearest_subspace as nearest_subspace
+from .core import sample_patches as sample_patches
+from .datasets.folders import load_collection as load_collection
+from .evaluation.matrices import similarity_matrix as similarity_matrix
+from .images import read_image as read_image
+from .library import Library as Library
+from .methods import METHODS as METHODS
+from .methods import Method as Method
+
+__version__: str

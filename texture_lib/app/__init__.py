@@ -1,0 +1,1 @@
+"""For conservators: the workbench, the report and the command line."""

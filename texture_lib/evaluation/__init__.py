@@ -1,0 +1,1 @@
+"""Similarity matrices, protocols and studies, written once for all methods."""

@@ -1,0 +1,5 @@
+"""Our own methods."""
+
+from texture_lib.methods.base import Method
+
+METHODS: dict[str, Method] = {}

@@ -1,0 +1,42 @@
+"""The one way that work is spread over cores."""
+
+import threading
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_worker = threading.local()
+
+
+def parallel_map(
+    function: Callable[[Item], Result], items: Sequence[Item], progress: str | None = None
+) -> list[Result]:
+    """``[function(item) for item in items]`` on all cores, under a progress bar if it is given a title.
+
+    Workers are threads unless ``joblib.parallel_config`` names another backend. Each has one BLAS thread,
+    so cores are not oversubscribed and rounding does not depend on the number of workers.
+    """
+    if getattr(_worker, "busy", False):
+        return [function(item) for item in items]
+
+    import joblib
+    from threadpoolctl import threadpool_limits
+    from tqdm.auto import tqdm
+
+    _, workers = joblib.parallel.get_active_backend()
+    pool = joblib.Parallel(n_jobs=workers or -1, prefer="threads", return_as="generator")
+    with threadpool_limits(1):
+        results = pool(joblib.delayed(_work)(function, item) for item in items)
+        if progress:
+            results = tqdm(results, desc=progress, total=len(items), delay=0.3, leave=False)
+        return list(results)
+
+
+def _work(function: Callable[[Item], Result], item: Item) -> Result:
+    _worker.busy = True
+    try:
+        return function(item)
+    finally:
+        _worker.busy = False
