@@ -1,5 +1,6 @@
 """Our own methods."""
 
 from texture_lib.methods.base import Method
+from texture_lib.methods.signature.method import Signature
 
-METHODS: dict[str, Method] = {}
+METHODS: dict[str, Method] = {"signature": Signature()}
