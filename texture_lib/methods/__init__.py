@@ -1,11 +1,11 @@
 """Every method, by name."""
 
-from texture_lib.methods import signature, teams
+from texture_lib.methods import signature, teams, thesis
 from texture_lib.methods.base import Method
 
 __all__ = ["METHODS", "RECOMMENDED", "Method", "resolve"]
 
-METHODS: dict[str, Method] = {**teams.METHODS, **signature.METHODS}
+METHODS: dict[str, Method] = {**thesis.METHODS, **teams.METHODS, **signature.METHODS}
 RECOMMENDED = "signature"
 
 

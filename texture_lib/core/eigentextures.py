@@ -1,0 +1,100 @@
+"""The leading singular vectors of a set of patches (eq. 3.1)."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from texture_lib.core.precision import NEGLIGIBLE, as_floats
+
+#: Up to this many patches, their own Gram matrix is the quickest way to the vectors.
+FEW_PATCHES = 256
+#: The search stops when every vector v has ‖AAᵀv − σ²v‖ under this share of σ².
+CONVERGED = 0.01
+
+
+class Eigentexture(NamedTuple):
+    """U and the diagonal of Σ, cut to n_U. Vectors beyond the numerical rank are zero (reading 2)."""
+
+    basis: np.ndarray
+    values: np.ndarray
+
+
+def eigentexture(patches: ArrayLike, rank: int = 30) -> Eigentexture:
+    """Eq. 3.1: the ``rank`` leading left singular vectors, (d, rank), of A = patchesᵀ, and their values.
+
+    The result has the precision of the patches. It agrees with a full SVD at a small part of the cost,
+    because only the leading vectors are sought.
+
+    >>> eigentexture([[3, 0, 0], [0, 2, 0]], rank=3).values
+    array([3., 2., 0.])
+    """
+    patches = as_floats(patches)
+    if patches.ndim != 2 or not patches.size or rank < 1:
+        raise ValueError(f"expected a (count, d) matrix and a positive rank, got {patches.shape} and {rank}")
+    found = _by_gram(patches, rank) if len(patches) <= FEW_PATCHES else _by_krylov(patches, rank)
+
+    lengths = np.sqrt(np.einsum("kd,kd->k", found, found))
+    kept = np.count_nonzero(lengths > NEGLIGIBLE * lengths[0])
+    vectors = np.zeros((rank, patches.shape[1]), patches.dtype)
+    values = np.zeros(rank, patches.dtype)
+    values[:kept] = lengths[:kept]
+    vectors[:kept] = found[:kept] * (1 / lengths[:kept, None])
+    return Eigentexture(vectors.T, values)
+
+
+def _leading(gram: np.ndarray, rank: int) -> tuple[np.ndarray, np.ndarray]:
+    """The largest eigenvalues of a Gram matrix, and their vectors as rows."""
+    if not np.isfinite(gram.trace()):
+        raise ValueError("the patches hold NaN or infinite values")
+    squares, vectors = np.linalg.eigh(gram)
+    return squares[::-1][:rank].clip(0), vectors.T[::-1][:rank].copy()
+
+
+def _by_gram(patches: np.ndarray, rank: int) -> np.ndarray:
+    """Rows σ_k u_k = A v_k, with v_k from the small matrix AᵀA. Squaring needs float64."""
+    exact = patches.astype(np.float64, copy=False)
+    return _leading(exact @ exact.T, rank)[1] @ exact
+
+
+def _by_krylov(patches: np.ndarray, rank: int) -> np.ndarray:
+    """Rows σ_k u_k, sought in a space that grows by a block of directions each time AAᵀ is applied."""
+    count, length = patches.shape
+    dtype = patches.dtype
+
+    # Brightness is hundreds of times the texture and would drown it in float32, so it is carried
+    # apart: patches = brightness ⊗ mean + detail. The space starts with the mean patch.
+    mean = np.ones(count, dtype) @ patches
+    mean = mean / np.linalg.norm(mean) if mean.any() else np.eye(1, length, dtype=dtype)[0]
+    brightness = patches @ mean
+    detail = np.multiply.outer(brightness, mean)
+    np.subtract(patches, detail, out=detail)
+
+    space = mean[None] / np.linalg.norm(mean.astype(np.float64))
+    coordinates = (space @ mean)[:, None] * brightness + detail @ mean  # of each patch, in the space
+    gram = coordinates @ coordinates.T
+    start = np.random.default_rng(0).standard_normal((rank + 1, count)).astype(dtype)
+    block = np.vstack([brightness, start]) @ detail
+    squares, mix = _leading(gram, rank)
+
+    while len(space) < length:
+        new = _orthonormal(block[: length - len(space)], space)
+        latest = new.astype(dtype) @ detail.T
+        space, coordinates = np.vstack([space, new]), np.vstack([coordinates, latest])
+        border = coordinates @ coordinates[-len(new) :].T
+        gram = np.block([[gram, border[: len(gram)]], [border.T]])
+        squares, mix = _leading(gram, rank)
+
+        block = latest @ detail
+        block = block - (block @ space.T) @ space
+        errors = np.linalg.norm(mix[:, -len(new) :] @ block, axis=1)
+        if np.all(errors <= CONVERGED * squares + NEGLIGIBLE**2 * squares[0]):
+            break
+    return np.sqrt(squares)[:, None] * (mix @ space)
+
+
+def _orthonormal(block: np.ndarray, space: np.ndarray) -> np.ndarray:
+    """Orthonormal rows that, with the space, span the block. Twice, since the block may lack rank."""
+    for _ in range(2):
+        block = np.linalg.qr((block - (block @ space.T) @ space).T)[0].T
+    return block

@@ -1,0 +1,112 @@
+"""What all of the thesis's methods share: patches, and a dictionary of their eigentextures."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from numbers import Integral
+from typing import Any, Literal, get_args
+
+import numpy as np
+
+from texture_lib.core import Eigentexture, eigentexture, patches, subspaces, weights
+from texture_lib.core.patches import Order
+from texture_lib.methods.base import Method, stack
+
+#: Bounds the memory: at 8p, a patch is 64 times its final size when it is cut.
+RESAMPLED_AT_ONCE = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Dictionary:
+    """The eigentextures of M references."""
+
+    vectors: np.ndarray  #: (M, n, d); as rows, so that all classes form one matrix
+    values: np.ndarray  #: (M, n)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def bases(self) -> np.ndarray:
+        """U_j for every class, (M, d, n)."""
+        return self.vectors.swapaxes(1, 2)
+
+    def bases_of(self, classes: np.ndarray) -> np.ndarray:
+        """U_j for some classes, given in increasing order."""
+        return self.bases if len(classes) == len(self) else self.vectors[classes].swapaxes(1, 2)
+
+    def weights(self, standing: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """Eq. 3.7, over all the classes or those marked."""
+        return weights(self.values[standing])
+
+    @cached_property
+    def subspaces(self) -> subspaces.Subspaces:
+        return subspaces.prepare(self.bases)
+
+    @cached_property
+    def places(self) -> np.ndarray:
+        """Each class's place in an order set by its content, so that ties never go by position."""
+        rounded = self.values.astype(np.float32).round(3)
+        return np.argsort(np.lexsort(rounded.T))
+
+
+@dataclass(frozen=True)
+class Eigentextures(Method):
+    """Describes a reference by the leading singular vectors of its patches (§3.1)."""
+
+    size: int = 25  #: p, the side of a patch in pixels
+    patches: int = 3000  #: N, patches behind an eigentexture
+    rank: int = 30  #: n_U, vectors kept
+    resample: int = 1  #: patches are cut this many times larger, and shrunk to p (§3.5.2)
+    order: Order = "rows"  #: how a patch is unrolled (§3.5.2)
+    centre: bool = False  #: take each patch's mean out, which the thesis does not (reading 7)
+    precision: Literal["float32", "float64"] = "float32"
+
+    def __post_init__(self) -> None:
+        self._require_counts("size", "patches", "rank", "resample")
+        self._require("order", self.order in get_args(Order), "rows, columns or mixed")
+        self._require("precision", self.precision in ("float32", "float64"), "float32 or float64")
+
+    def describe(self, image: np.ndarray, rng: np.random.Generator) -> dict[str, np.ndarray]:
+        basis, values = self.eigentexture(image, rng)
+        return {"vectors": basis.T, "values": values}
+
+    def fit(self, descriptions: Sequence[Any], labels: Sequence[Any], rng: np.random.Generator) -> Dictionary:
+        return Dictionary(**stack(descriptions))
+
+    def eigentexture(self, image: np.ndarray, rng: np.random.Generator) -> Eigentexture:
+        """Eq. 3.1 on N random patches."""
+        return eigentexture(self.cut(image, self.corners(image, self.patches, rng)), self.rank)
+
+    def corners(self, image: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+        """Where to cut ``count`` patches."""
+        return patches.draw_corners(image, count, self.size * self.resample, rng)
+
+    def cut(self, image: np.ndarray, corners: np.ndarray) -> np.ndarray:
+        """The patches at these corners, prepared as the parameters say."""
+        side = self.size * self.resample
+        if self.resample == 1:
+            rows = patches.cut_patches(image, corners, side)
+        else:
+            batches = np.split(corners, range(RESAMPLED_AT_ONCE, len(corners), RESAMPLED_AT_ONCE))
+            large = (patches.cut_patches(image, batch, side) for batch in batches)
+            rows = np.vstack([patches.shrink(each, self.size, self.resample) for each in large])
+        rows = rows.astype(self.precision, copy=False)
+        if self.order != "rows":
+            # The corners are random, so their parity is a fair coin.
+            which = corners.sum(axis=1) % 2 == 1 if self.order == "mixed" else slice(None)
+            rows = patches.reorder(rows, self.size, which)
+        return patches.centre(rows) if self.centre else rows
+
+    def dictionary_method(self) -> "Eigentextures":
+        """The part of this method that builds the dictionary: methods with equal parts can share one."""
+        return Eigentextures(**{field.name: getattr(self, field.name) for field in fields(Eigentextures)})
+
+    def _require_counts(self, *names: str) -> None:
+        for name in names:
+            value = getattr(self, name)
+            self._require(name, isinstance(value, Integral) and int(value) >= 1, "a whole number from 1")
+
+    def _require(self, name: str, holds: bool, expected: str) -> None:
+        if not holds:
+            raise ValueError(f"{name} must be {expected}, not {getattr(self, name)!r}")

@@ -1,0 +1,63 @@
+"""Methods that compare the query's own eigentexture with each reference's (§3.3, §3.4)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from texture_lib.core import assembled, minkowski
+from texture_lib.core.similarities import Similarity
+from texture_lib.methods.thesis import comparing
+from texture_lib.methods.thesis.dictionary import Dictionary, Eigentextures
+
+
+@dataclass(frozen=True)
+class OneComparison(Eigentextures):
+    """Scores a query by comparing one basis with the dictionary."""
+
+    def score(self, image: np.ndarray, model: Dictionary, rng: np.random.Generator) -> np.ndarray:
+        return self.compare(self.eigentexture(image, rng).basis, model.bases, model.weights())
+
+    def compare(self, query: np.ndarray, bases: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Direct(OneComparison):
+    """EROS, PCA, cosine (eqs. 3.8, 3.9, 3.11), or any ``f(query_basis, reference_bases, weights)``."""
+
+    similarity: str | Similarity = "eros"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._require("similarity", comparing.is_similarity(self.similarity), comparing.EXPECTED)
+
+    def compare(self, query: np.ndarray, bases: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return comparing.compare(query[None], bases, [self.similarity], [weights])[0, 0, 0]
+
+
+@dataclass(frozen=True)
+class Minkowski(OneComparison):
+    """Eq. 3.2, negated so that higher is closer."""
+
+    r: float = 2.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._require("r", self.r > 0, "positive")
+
+    def compare(self, query: np.ndarray, bases: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return -np.array([minkowski(query, basis, self.r) for basis in bases])
+
+
+@dataclass(frozen=True)
+class Assembled(OneComparison):
+    """Eq. 3.3, negated so that higher is closer. At p = 1 it is Yang's distance, eq. 3.5."""
+
+    p: float = 0.125
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._require("p", 0.01 <= self.p <= 100, "from 0.01 to 100")
+
+    def compare(self, query: np.ndarray, bases: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return -np.array([assembled(query, basis, self.p) for basis in bases])
