@@ -1,0 +1,43 @@
+"""Local binary patterns, from scikit-image: the baseline that most people would try first."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from texture_lib.methods.base import Method
+from texture_lib.methods.teams.common import central_crop
+
+
+def pattern_histogram(grey: np.ndarray, radius: int) -> np.ndarray:
+    """The share of pixels with each rotation-invariant uniform pattern of 8 × radius neighbours."""
+    from skimage.feature import local_binary_pattern
+
+    neighbours = 8 * radius
+    # Patterns record ties, so they need whole grey levels; 16 bits keep the faint texture of smooth paper.
+    levels = np.rint(grey * 65535).astype(np.int64)
+    codes = local_binary_pattern(levels, neighbours, radius, method="uniform")
+    return np.bincount(codes.astype(np.intp).ravel(), minlength=neighbours + 2) / codes.size
+
+
+def hellinger(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """‖√a − √b‖ / √2 over the last axis: 0 for equal histograms, 1 for those with no bin in common."""
+    return np.linalg.norm(np.sqrt(a) - np.sqrt(b), axis=-1) / np.sqrt(2)
+
+
+@dataclass(frozen=True)
+class LocalBinaryPatterns(Method):
+    """How often each pattern of brighter and darker neighbours surrounds a pixel."""
+
+    crop: int = 1024
+    radii: tuple[int, ...] = (1, 2, 3)
+
+    fitted_once: ClassVar[bool] = True
+
+    def describe(self, image: np.ndarray, rng: np.random.Generator) -> dict[str, np.ndarray]:
+        grey = central_crop(image, self.crop, smallest=2 * max(self.radii) + 1)
+        histograms = [pattern_histogram(grey, radius) for radius in self.radii]
+        return {"histogram": np.concatenate(histograms) / len(histograms)}
+
+    def score(self, image: np.ndarray, model: dict[str, np.ndarray], rng: np.random.Generator) -> np.ndarray:
+        return -hellinger(self.describe(image, rng)["histogram"], model["histogram"])
