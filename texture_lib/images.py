@@ -1,22 +1,77 @@
 """Files to arrays."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 LUMA = np.array([0.2126, 0.7152, 0.0722], dtype=np.float32)  # Rec. 709
+MAX_PIXELS = 400_000_000
+
+# For each value of the orientation tag: swap the axes?, then the direction of the rows and of the columns.
+_ORIENTATIONS = {
+    2: (False, 1, -1),
+    3: (False, -1, -1),
+    4: (False, -1, 1),
+    5: (True, 1, 1),
+    6: (True, 1, -1),
+    7: (True, -1, -1),
+    8: (True, -1, 1),
+}
 
 
 def read_image(path: str | os.PathLike[str]) -> np.ndarray:
-    """The picture as float32 in 0..1, shaped (H, W) or (H, W, 3)."""
-    import OpenImageIO as oiio
+    """The picture as a viewer shows it: float32 in 0..1, shaped (H, W) or (H, W, 3), with all its bits.
 
-    file = oiio.ImageInput.open(os.fspath(path))
-    if file is None:
-        raise ValueError(f"{path}: {oiio.geterror()}")
-    pixels = np.asarray(file.read_image("float"))
-    file.close()
-    return pixels[..., :3] if pixels.shape[2] >= 3 else pixels[..., 0]
+    A file that is damaged, or larger than ``MAX_PIXELS``, raises ValueError with its name.
+    """
+    with _opened(path) as file:
+        spec = file.spec()
+        pixels = file.read_image(file.current_subimage(), 0, 0, spec.nchannels, "unknown")
+        if pixels is None or file.has_error:
+            raise _unreadable(path, file.geterror())
+        swap, rows, columns = _ORIENTATIONS.get(spec.get_int_attribute("Orientation"), (False, 1, 1))
+    pixels = (pixels.swapaxes(0, 1) if swap else pixels)[::rows, ::columns]
+    return checked_image(pixels, str(path)).astype(np.float32, copy=False)
+
+
+def is_colour_file(path: str | os.PathLike[str]) -> bool:
+    """Whether ``read_image`` gives three channels, from the header alone."""
+    with _opened(path) as file:
+        return bool(file.spec().nchannels >= 3)
+
+
+def checked_image(array: Any, name: str) -> np.ndarray:
+    """Any array of pixels as floats in 0..1, (H, W) or (H, W, 3); float32 unless it is float64 already.
+
+    Alpha is dropped. Pixels that are not finite, or a wrong shape, raise ValueError with ``name``.
+    """
+    pixels = np.asarray(array)
+    if pixels.dtype.kind not in "buif":
+        raise ValueError(f"{name}: an image is an array of real numbers, not of {pixels.dtype}")
+    if pixels.ndim not in (2, 3) or pixels.size == 0 or (pixels.ndim == 3 and pixels.shape[2] > 4):
+        raise ValueError(
+            f"{name}: an image is shaped (height, width) or (height, width, 3), not {pixels.shape}"
+        )
+    if pixels.ndim == 3:
+        pixels = pixels[..., :3] if pixels.shape[2] >= 3 else pixels[..., 0]
+    if pixels.dtype.kind == "u" and pixels.itemsize <= 2:
+        return np.divide(pixels, np.iinfo(pixels.dtype).max, dtype=np.float32, order="C")
+    floats = np.ascontiguousarray(pixels, np.float64 if pixels.dtype == np.float64 else np.float32)
+    low, high = float(floats.min()), float(floats.max())
+    if not (np.isfinite(low) and np.isfinite(high)):
+        raise ValueError(f"{name}: some pixels are NaN or infinite")
+    if low >= 0 and high <= 1:
+        return floats
+    if np.mean(floats < 0) > 0.25:  # a signal around zero, such as a height map
+        return (floats - low) / ((high - low) or 1)
+    if pixels.dtype.kind != "f" or np.mean(floats > 2) > 0.25:  # counts, kept in a wider type
+        white = next((white for white in (255, 65535) if np.mean(floats > white) <= 0.25), high)
+        floats = floats / white
+    return floats.clip(0, 1)
 
 
 def to_grey(image: np.ndarray) -> np.ndarray:
@@ -29,3 +84,37 @@ def with_colour(image: np.ndarray, colour: bool) -> np.ndarray:
     if not colour:
         return to_grey(image)
     return image if image.ndim == 3 else np.repeat(image[..., None], 3, axis=2)
+
+
+@contextmanager
+def _opened(path: str | os.PathLike[str]) -> Iterator[Any]:
+    """The file's reader, at its largest page: any other is taken for a thumbnail."""
+    import OpenImageIO as oiio
+
+    if not Path(path).is_file():
+        raise FileNotFoundError(f"{path}: there is no such image file")
+    oiio.attribute("imageinput:strict", 1)  # or a truncated file is padded with grey
+    config = oiio.ImageSpec()
+    config.attribute("oiio:UnassociatedAlpha", 1)  # or colours are multiplied by alpha
+    file = oiio.ImageInput.open(os.fspath(path), config)
+    if file is None:
+        raise _unreadable(path, oiio.geterror())
+    try:
+        sizes = [file.spec().image_pixels()]
+        while file.format_name() == "tiff" and file.seek_subimage(len(sizes), 0):
+            sizes.append(file.spec().image_pixels())
+        file.geterror()  # of seeking past the last page
+        if max(sizes) > MAX_PIXELS:
+            raise ValueError(
+                f"{path}: {max(sizes) / 1e6:,.0f} megapixels is past the limit of {MAX_PIXELS // 10**6}; "
+                "crop a clean area of the paper"
+            )
+        file.seek_subimage(sizes.index(max(sizes)), 0)
+        yield file
+    finally:
+        file.geterror()  # an error left unread would be printed
+        file.close()
+
+
+def _unreadable(path: str | os.PathLike[str], cause: str) -> ValueError:
+    return ValueError(f"{path}: damaged, or not an image that can be read ({' '.join(cause.split())[:200]})")

@@ -25,8 +25,14 @@ class Collection(Sequence[np.ndarray]):
     ) -> None:
         self.sources = list(sources)
         self.names = list(names)
-        self.labels = [None] * len(self.sources) if labels is None else list(labels)
+        self.labels = [None] * len(self.sources) if labels is None else [_label(each) for each in labels]
         self.metadata = pd.DataFrame(index=range(len(self.sources))) if metadata is None else metadata
+        for what, given in (("names", self.names), ("labels", self.labels), ("metadata rows", self.metadata)):
+            if len(given) != len(self.sources):
+                raise ValueError(f"there are {len(self.sources)} images but {len(given)} {what}")
+
+    def __repr__(self) -> str:
+        return f"<Collection of {len(self)} images of {count_papers(self.labels)} papers>"
 
     def __len__(self) -> int:
         return len(self.sources)
@@ -34,10 +40,7 @@ class Collection(Sequence[np.ndarray]):
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             return self.subset(range(len(self))[index])
-        source = self.sources[index]
-        if isinstance(source, np.ndarray):
-            return source
-        return source() if callable(source) else read_image(source)
+        return load(self.sources[index])
 
     def subset(self, indices: Iterable[int]) -> "Collection":
         """The images at these positions, still unread."""
@@ -50,15 +53,44 @@ class Collection(Sequence[np.ndarray]):
         )
 
 
+def load(source: Source) -> np.ndarray:
+    """The pixels that a path, an array or a function stands for."""
+    if isinstance(source, str | os.PathLike):
+        return read_image(source)
+    return source() if callable(source) else source
+
+
 def as_collection(images: Any, labels: Any = None, names: Any = None) -> Collection:
-    """A collection, arrays or paths as a collection; ``labels`` and ``names`` replace its own."""
+    """A collection, a folder, arrays or paths as a collection; ``labels`` and ``names`` replace its own."""
+    if isinstance(images, str | os.PathLike):
+        from texture_lib.datasets.folders import load_collection
+
+        images = load_collection(images)
     if not isinstance(images, Collection):
         sources = list(images)
-        own = [f"image {i}" if isinstance(s, np.ndarray) else Path(s).name for i, s in enumerate(sources)]
-        images = Collection(sources, own)
+        images = Collection(sources, _names(sources))
     return Collection(
         images.sources,
-        images.names if names is None else names,
+        images.names if names is None else [str(name) for name in names],
         images.labels if labels is None else labels,
         images.metadata,
     )
+
+
+def count_papers(labels: Sequence[Any]) -> int:
+    """How many papers these labels stand for; an image without a label is a paper of its own."""
+    return len(set(labels) - {None}) + sum(label is None for label in labels)
+
+
+def _names(sources: list[Source]) -> list[str]:
+    """File names, or whole paths where those would repeat; arrays are numbered."""
+    paths = {i: Path(source) for i, source in enumerate(sources) if isinstance(source, str | os.PathLike)}
+    distinct = len({path.name for path in paths.values()}) == len(paths)
+    named = {i: path.name if distinct else path.as_posix() for i, path in paths.items()}
+    return [named.get(i, f"image {i}") for i in range(len(sources))]
+
+
+def _label(label: Any) -> Any:
+    """A plain Python value; an empty cell, however it is spelled, is None."""
+    label = label.item() if isinstance(label, np.generic) else label
+    return None if pd.isna(label) is True or label == "" else label

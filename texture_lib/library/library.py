@@ -1,0 +1,225 @@
+"""Described references, ready to be matched against."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from texture_lib.datasets.collection import Collection, as_collection, count_papers
+from texture_lib.datasets.metadata import SCALE, SIMULATED, is_yes, parse_scale
+from texture_lib.images import with_colour
+from texture_lib.library import answers, steps
+from texture_lib.library.answers import Answer
+from texture_lib.library.capture import capture_warnings
+from texture_lib.library.describing import all_colour
+from texture_lib.library.entries import Describer, Entry, Facts, Shelf
+from texture_lib.library.query import Query
+from texture_lib.library.scale import common_scale, resampled, zoom_between
+from texture_lib.methods import Method, resolve
+from texture_lib.parallel import parallel_map
+
+
+@dataclass(eq=False, repr=False)
+class Library:
+    """References described by one method. Make one with ``Library.build`` or ``Library.load``."""
+
+    method: Method
+    seed: int
+    colour: bool
+    #: The scale to which images of a known scale are resampled; None if no reference has one.
+    um_per_pixel: float | None
+    names: list[str]
+    labels: list[Any]
+    metadata: pd.DataFrame
+    facts: list[Facts]
+    shelf: Shelf
+    #: The images that could not be used, each with the reason.
+    left_out: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def build(
+        cls,
+        images: Any,
+        method: str | Method | None = None,
+        labels: Iterable[Any] | None = None,
+        names: Iterable[str] | None = None,
+        seed: int = 0,
+        *,
+        skip_unusable: bool = False,
+    ) -> "Library":
+        """Describe a collection, a folder, arrays or paths, on all cores, and fit the method to them.
+
+        Images that are damaged or too small raise ``UnusableImages``, which names them all and holds the
+        library of the others. With ``skip_unusable`` that library is returned, and ``left_out`` names them.
+        """
+        method = resolve(method)
+        collection = as_collection(images, labels, names)
+        describer = Describer(method, seed, all_colour(collection))
+        scale, zooms = common_scale(collection)
+        jobs = list(zip(collection.sources, collection.names, zooms, strict=True))
+        made = parallel_map(partial(attempt, describer.entry), jobs, "Describing")
+        entries = {each.facts: each for each in made if isinstance(each, Entry)}
+        outcomes = [each.facts if isinstance(each, Entry) else each for each in made]
+        library = cls.assemble(collection, describer, scale, outcomes, partial(_from_memory, entries))
+        if library.left_out and not skip_unusable:
+            raise UnusableImages(library.left_out, library)
+        library.model  # noqa: B018  (fitted now, so that the first query is as quick as the rest)
+        return library
+
+    @classmethod
+    def assemble(
+        cls,
+        collection: Collection,
+        describer: Describer,
+        scale: float | None,
+        outcomes: list[Facts | str],
+        shelf: Shelf,
+    ) -> "Library":
+        """The library of those images whose outcome is facts, and not the text of an error."""
+        left_out = {
+            n: each for n, each in zip(collection.names, outcomes, strict=True) if isinstance(each, str)
+        }
+        facts = {i: each for i, each in enumerate(outcomes) if isinstance(each, Facts)}
+        if not facts:
+            raise UnusableImages(left_out, None)
+        kept = collection.subset(facts)
+        return cls(
+            *(describer.method, describer.seed, describer.colour, scale),
+            *(kept.names, kept.labels, kept.metadata, list(facts.values()), shelf, left_out),
+        )
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __repr__(self) -> str:
+        return f"<Library of {len(self)} images of {self.papers} papers>"
+
+    @property
+    def papers(self) -> int:
+        """How many papers the references stand for."""
+        return count_papers(self.labels)
+
+    @property
+    def descriptions(self) -> list[Any]:
+        """Each reference's description; a loaded library reads them from its file."""
+        return [entry.description for entry in self.shelf(self.facts)]
+
+    @cached_property
+    def model(self) -> Any:
+        """What the method fitted to the references."""
+        return steps.fit(self.method, self.descriptions, self.labels, self.seed)
+
+    @cached_property
+    def simulated(self) -> np.ndarray:
+        """For each reference, whether its metadata says that it is simulated."""
+        return np.array([is_yes(cell) for cell in self.metadata.get(SIMULATED, [""] * len(self))])
+
+    def entries(self, positions: Iterable[int]) -> list[Entry]:
+        """These references' entries, each with a JPEG ``thumbnail`` and a JPEG ``crop`` of its centre."""
+        return list(self.shelf(self.facts[i] for i in positions))
+
+    def scores(self, image: Any, *, um_per_pixel: float | None = None) -> np.ndarray:
+        """One score a reference, in their order, for a path, an array or a ``Query``; higher is closer."""
+        query = self._recognised(Query.of(image, um_per_pixel))
+        return self._scores(self._at_scale(query), query.name)
+
+    def match(
+        self, image: Any, top: int | None = 5, *, um_per_pixel: float | None = None, among: Any = None
+    ) -> pd.DataFrame:
+        """The ``top`` references, best first, with score, confidence, verdict, warnings and metadata.
+
+        ``among`` keeps only some references: their positions, or one boolean for each.
+        """
+        return self.identify(image, top, um_per_pixel=um_per_pixel, among=among).table.reset_index(drop=True)
+
+    def identify(
+        self, image: Any, top: int | None = 5, *, um_per_pixel: float | None = None, among: Any = None
+    ) -> Answer:
+        """``match``, with all else that a report needs."""
+        if top is not None and top < 1:
+            raise ValueError(f"top must be at least 1, not {top}")
+        allowed = np.arange(len(self))
+        if among is not None:
+            allowed = np.unique(allowed[np.asarray(list(among) or allowed[:0])])
+        if not allowed.size:
+            raise ValueError("no reference is left to match against; widen the filters")
+        query = self._recognised(Query.of(image, um_per_pixel))
+        if (query.pixels[0] == query.pixels[0, 0]).all() and (query.pixels == query.pixels[0]).all():
+            raise ValueError(f"{query.name}: the image is blank, so there is no texture to match")
+        compared = self._at_scale(query)
+        scores = self._scores(compared, query.name)
+        order = allowed[np.argsort(-scores[allowed].astype(float), kind="stable")]
+        shown = order[:top]
+
+        chances = steps.confidence(self.method, scores, self.model)
+        # Simulated samples bear real brands' names, which must never be given to a real print.
+        barred = self.simulated & (not query.simulated)
+        confidence = np.full(len(self), np.nan) if chances is None else np.where(barred, 0, chances)
+        accepted = confidence >= answers.ACCEPT_FROM
+        papers = answers.accepted_papers(order[accepted[order]].tolist(), self.names, self.labels)
+        verdict = answers.verdict_on(papers, chances is not None, barred[order[0]])
+        warnings = capture_warnings(query.pixels, compared, [self.facts[i] for i in order])
+        results = pd.DataFrame(
+            {
+                "name": [self.names[i] for i in shown],
+                "label": pd.Series([self.labels[i] for i in shown], index=shown, dtype=object),
+                "score": scores[shown],
+                "confidence": confidence[shown],
+                "accepted": None if chances is None else accepted[shown],
+                "verdict": verdict,
+                "warnings": "; ".join(warnings),
+            },
+            index=shown,
+        )
+        verified = all([query.um_per_pixel, *map(self._scale_of, shown)])
+        table = answers.with_metadata(results, self.metadata)
+        return Answer(query, compared, table, verdict, papers, warnings, verified, len(order))
+
+    def _recognised(self, query: Query) -> Query:
+        """A query that is one of the references has that reference's scale, and is simulated if it is."""
+        position = self._positions.get(query.checksum)
+        if position is None:
+            return query
+        scale = query.um_per_pixel or self._scale_of(position)
+        return replace(query, um_per_pixel=scale, simulated=query.simulated or bool(self.simulated[position]))
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {facts.checksum: i for i, facts in enumerate(self.facts)}
+
+    def _scale_of(self, position: int) -> float | None:
+        cell = self.metadata[SCALE].iloc[position] if SCALE in self.metadata else None
+        return parse_scale(cell, self.names[position])
+
+    def _at_scale(self, query: Query) -> np.ndarray:
+        zoom = zoom_between(query.um_per_pixel, self.um_per_pixel, query.name, "the references")
+        return resampled(query.pixels, zoom, query.name)
+
+    def _scores(self, image: np.ndarray, name: str) -> np.ndarray:
+        scores = steps.score(self.method, with_colour(image, self.colour), self.model, self.seed, name)
+        if scores.shape != (len(self),):
+            raise ValueError(f"the method gave scores of shape {scores.shape} for {len(self)} references")
+        return scores
+
+
+class UnusableImages(ValueError):
+    """Some references could not be used. ``library`` holds the work done on the others, if there are any."""
+
+    def __init__(self, left_out: dict[str, str], library: Library | None = None) -> None:
+        super().__init__("\n".join(left_out.values()))
+        self.left_out, self.library = left_out, library
+
+
+def attempt(work: Callable[..., Any], job: tuple[Any, ...]) -> Any:
+    """``work(*job)``, or the text of its error, so that one bad image does not stop the others."""
+    try:
+        return work(*job)
+    except (OSError, ValueError) as error:
+        return str(error)
+
+
+def _from_memory(entries: dict[Facts, Entry], wanted: Iterable[Facts]) -> Iterator[Entry]:
+    return (entries[facts] for facts in wanted)

@@ -1,0 +1,48 @@
+"""A method's steps, each with its own random stream, and with defaults for those that it leaves out.
+
+A user's method need not derive from ``Method``, so nothing calls a step except through here.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from texture_lib.methods.base import Method, stream
+
+
+def describe(method: Method, image: np.ndarray, seed: int, name: str) -> Any:
+    """The description of one reference; errors carry its name."""
+    with _naming(name):
+        return method.describe(image, stream(seed, "reference"))
+
+
+def fit(method: Method, descriptions: Sequence[Any], labels: Sequence[Any], seed: int) -> Any:
+    """The model of these references."""
+    return _step(method, "fit")(descriptions, labels, stream(seed, "fit"))
+
+
+def score(method: Method, image: np.ndarray, model: Any, seed: int, name: str) -> np.ndarray:
+    """One score a reference; errors carry the query's name."""
+    with _naming(name):
+        return np.asarray(method.score(image, model, stream(seed, "query")))
+
+
+def confidence(method: Method, scores: np.ndarray, model: Any) -> np.ndarray | None:
+    """The chance that the query is each reference's paper, or None if the method cannot say."""
+    chances = _step(method, "confidence")(scores, model)
+    return None if chances is None else np.asarray(chances, dtype=float)
+
+
+def _step(method: Method, name: str) -> Any:
+    return getattr(method, name, partial(getattr(Method, name), method))
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from error
