@@ -1,0 +1,83 @@
+"""Six ways in which two photographs of one surface can differ (§4.3).
+
+Each acts on a *scene*, a grey square that is larger than the frame at its centre, so that turning or blurring
+it brings real surroundings into view and no corner is invented (reading 22).
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+FRAME = 200
+SCENE = 300  # more than the frame's diagonal of 283, and room for a filter of 101 taps
+MARGIN = (SCENE - FRAME) // 2
+STEPS = 20
+TOTAL_ZOOM = 1.5  # over all the steps, not in each (reading 21)
+
+
+def frame_of(scene: np.ndarray) -> np.ndarray:
+    """The central 200 × 200 pixels, clipped to 0..1 as a camera would."""
+    return scene[MARGIN:-MARGIN, MARGIN:-MARGIN].clip(0, 1).astype(np.float32)
+
+
+def rotate(scene: np.ndarray, degrees: float) -> np.ndarray:
+    """Turned anticlockwise about the centre."""
+    return scipy.ndimage.rotate(scene, degrees, reshape=False, mode="mirror")
+
+
+def zoom(scene: np.ndarray, factor: float) -> np.ndarray:
+    """Enlarged about the centre."""
+    offset = (len(scene) - 1) / 2 * (1 - 1 / factor)
+    return scipy.ndimage.affine_transform(scene, np.eye(2) / factor, offset, mode="mirror")
+
+
+def brighten(scene: np.ndarray, change: float) -> np.ndarray:
+    """x (1 + b), as under a stronger or weaker lamp (reading 25)."""
+    return scene * (1 + change)
+
+
+def expose(scene: np.ndarray, shift: float) -> np.ndarray:
+    """x + t (reading 25)."""
+    return scene + shift
+
+
+def blur(scene: np.ndarray, radius: float) -> np.ndarray:
+    """A Gaussian filter with σ = r / 2, cut off at r pixels (reading 25)."""
+    return scipy.ndimage.gaussian_filter(scene, radius / 2, truncate=2)
+
+
+def equalise(scene: np.ndarray, share: float = 1) -> np.ndarray:
+    """Each grey level moved ``share`` of the way to its rank in the frame: at 1, the histogram is level."""
+    levels, counts = np.unique(frame_of(scene), return_counts=True)
+    ranks = (np.cumsum(counts) - counts / 2) / counts.sum()
+    return (1 - share) * scene + share * np.interp(scene.astype(np.float32), levels, ranks)
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A change to a scene, and the range over which the study moves it."""
+
+    change: Callable[[np.ndarray, float], np.ndarray]
+    first: float
+    last: float
+    quantity: str
+
+    def amounts(self, steps: int = STEPS) -> np.ndarray:
+        """Evenly spaced; fewer steps cover the same range."""
+        return np.linspace(self.first, self.last, steps)
+
+    def frames(self, scene: np.ndarray, steps: int = STEPS) -> np.ndarray:
+        """(steps, 200, 200), each made from the original scene so that resampling errors do not add up."""
+        return np.stack([frame_of(self.change(scene, amount)) for amount in self.amounts(steps)])
+
+
+CONDITIONS = {
+    "rotation": Condition(rotate, 0, 90, "angle (°)"),
+    "scale": Condition(zoom, 1, TOTAL_ZOOM, "zoom"),
+    "brightness": Condition(brighten, -0.95, 1.95, "change b"),
+    "exposure": Condition(expose, -0.5, 1.5, "shift t"),
+    "blur": Condition(blur, 0, 19, "radius (px)"),
+    "histogram": Condition(equalise, 0, 1, "share equalised"),
+}
