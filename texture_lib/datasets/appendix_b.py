@@ -38,7 +38,7 @@ def expected_similarity(metadata: pd.DataFrame, labels: Sequence[Any] | None = N
     - 0.3: one surface and finish;
     - 0.1: one surface, or one finish.
 
-    Groups are ``labels``, or else the ``label`` or ``group`` column. Missing columns and blanks match nothing.
+    Groups are ``labels``, or else the ``label`` or ``group`` column. Blanks match nothing.
     """
     table = metadata.rename(columns=lambda name: str(name).strip().lower())
 
@@ -71,7 +71,7 @@ def _equal_pairs(values: Sequence[Any]) -> np.ndarray:
 
 
 def with_appendix_b(collection: Collection) -> Collection:
-    """The thesis's original files in sample order, with their groups and metadata; any other folder unchanged.
+    """The thesis's original files in sample order, with groups and metadata; any other folder unchanged.
 
     They are recognised as exactly 120 unlabelled images whose file names count from 1 to 120.
     The folder's own metadata is kept, and wins where a column has the same name.

@@ -9,7 +9,7 @@ from texture_lib.datasets.simulator.light import Finish, radiance
 from texture_lib.datasets.simulator.surface import UM_PER_PIXEL
 
 METERED_GREY = 0.52  # the exposure meter brings every sheet to this mean
-LENS_BLUR = 4.5  # σ in µm, at best focus
+LENS_BLUR = 3.3  # σ in µm, at best focus
 READ_NOISE = 0.001  # as a share of white
 
 
@@ -56,7 +56,7 @@ def photograph(
     noise = rng.standard_normal(signal.shape, np.float32)
     signal += noise * np.sqrt(signal / imager.full_well + READ_NOISE**2)  # photons arrive as Poisson counts
     levels = 2**imager.bit_depth - 1
-    return np.rint(signal.clip(0, 1) * levels) / levels
+    return (np.rint(signal.clip(0, 1) * levels) / levels).astype(np.float32, copy=False)
 
 
 def _illumination(shape: tuple[int, ...], imager: Imager) -> np.ndarray:

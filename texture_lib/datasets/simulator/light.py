@@ -7,7 +7,7 @@ import scipy
 
 from texture_lib.datasets.simulator.surface import UM_PER_PIXEL
 
-AMBIENT = 0.04  # stray light and light from neighbouring slopes, as a share of the lamp's
+AMBIENT = 0.1  # stray light and light from neighbouring slopes, as a share of the lamp's
 PENUMBRA = 0.2  # the range of horizon slopes over which the lamp, which is no point, disappears
 
 
@@ -15,9 +15,10 @@ PENUMBRA = 0.2  # the range of horizon slopes over which the lamp, which is no p
 class Finish:
     """What a paper does with the light that reaches it."""
 
-    gloss: float = 0.1  # strength of the mirror reflection, from 0 (chalk) to about 1
+    gloss: float = 0.15  # strength of the mirror reflection, from 0 (chalk) to about 0.5
+    sparkle: float = 1.2  # how unevenly that reflection is shared out: 0 is an even sheen
     translucency: float = 0.55  # share of the light that travels inside the sheet before it leaves
-    spread: float = 45.0  # how far it travels, in µm
+    spread: float = 120.0  # how far it travels, in µm
     mottle: float = 0.006  # r.m.s. variation of whiteness, as a share
 
 
@@ -36,14 +37,22 @@ def radiance(
     lit = _unshadowed(heights, float(np.tan(np.radians(elevation))), down, right)
 
     arriving = np.maximum(facing, 0) * lit + AMBIENT
-    travelled = scipy.ndimage.gaussian_filter(arriving, finish.spread / UM_PER_PIXEL, truncate=3)
-    diffuse = (1 - finish.translucency) * arriving + finish.translucency * travelled
+    diffuse = (1 - finish.translucency) * arriving + finish.translucency * _scattered(arriving, finish.spread)
     flecks = scipy.ndimage.gaussian_filter(rng.standard_normal(heights.shape, np.float32), 1.5)
     whiteness = 1 + finish.mottle * 3 * np.pi**0.5 * flecks  # the blur divided their spread by 3√π
 
-    # A facet glints when its normal lies halfway between the lamp and the lens.
+    # A slope shines when its normal lies halfway between the lamp and the lens. Facets smaller than a pixel
+    # widen that lobe and break it into glints.
     halfway = (facing + normal_up) / (2 + 2 * up) ** 0.5
-    return diffuse * whiteness + finish.gloss * lit * np.exp(40 * (halfway - 1))
+    facets = np.exp(finish.sparkle * (rng.standard_normal(heights.shape, np.float32) - finish.sparkle / 2))
+    return diffuse * whiteness + finish.gloss * lit * facets * np.exp(32 * (halfway - 1))
+
+
+def _scattered(light: np.ndarray, spread: float) -> np.ndarray:
+    """Light after its walk inside the sheet: most leaves nearby, some far away."""
+    fy, fx = (np.arange(n, dtype=np.float32) / (2 * n * UM_PER_PIXEL) for n in light.shape)
+    transfer = 1 / np.sqrt(1 + (2 * np.pi * spread) ** 2 * (fx**2 + fy[:, None] ** 2))
+    return scipy.fft.idctn(scipy.fft.dctn(light) * transfer)  # cosines, so opposite edges do not mix
 
 
 def _unshadowed(heights: np.ndarray, lamp_slope: float, down: float, right: float) -> np.ndarray:

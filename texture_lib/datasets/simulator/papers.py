@@ -23,18 +23,17 @@ class Paper:
         return photograph(height_field(self.surface, shape, seed), imager, self.finish, seed)
 
 
-_COATED = Finish(gloss=0.8, translucency=0.6, spread=35)
-_MATTE = Finish(gloss=0.08, translucency=0.55, spread=45, mottle=0.01)
+_BARYTA = Finish(gloss=0.5, sparkle=1.2, translucency=0.55, spread=90, mottle=0.005)
+_COATED = Finish(gloss=0.4, sparkle=0.6, translucency=0.6, spread=90, mottle=0.007)
+_MATTE = Finish(gloss=0.12, translucency=0.62, spread=170, mottle=0.008)
 
 PAPERS = {
-    "glossy": Paper(Surface(grain=0.35, grain_size=12, felt=0.8, felt_size=90, specks=1.5), _COATED),
-    "baryta": Paper(Surface(grain=0.7, grain_size=16, felt=2.5, felt_size=60, fibres=0.3, specks=5), _COATED),
-    "lustre": Paper(Surface(grain=0.5, felt=1, pebbles=2.2, pebble_size=190, specks=2), _COATED),
-    "matte": Paper(Surface(grain=1.5, felt=3, felt_size=60, fibres=0.8, specks=6), _MATTE),
-    "rag": Paper(Surface(grain=1.6, grain_size=18, felt=6, felt_size=90, fibres=1.6, specks=3), _MATTE),
-    "watercolour": Paper(
-        Surface(grain=1.8, grain_size=18, felt=15, felt_size=130, fibres=1.8, specks=3, stretch=1.3), _MATTE
-    ),
-    "canvas": Paper(Surface(grain=1.5, felt=4, felt_size=80, weave=60, weave_pitch=560, specks=4), _MATTE),
-    "honeycomb": Paper(Surface(grain=0.8, felt=2, fibres=0.5, honeycomb=20, specks=1), _MATTE),
+    "glossy": Paper(Surface(grain=0.5, grain_size=12, felt=0.9, felt_size=70, specks=0.5), _COATED),
+    "baryta": Paper(Surface(grain=1, grain_size=14, felt=3.5, felt_size=70, fibres=0.2, specks=12), _BARYTA),
+    "lustre": Paper(Surface(grain=0.5, felt=1.8, pebbles=1.35, pebble_size=230, specks=2), _COATED),
+    "matte": Paper(Surface(grain=1.4, felt=3, felt_size=45, fibres=0.6, specks=30), _MATTE),
+    "rag": Paper(Surface(grain=1.4, grain_size=16, felt=5, felt_size=70, fibres=1.3, specks=8), _MATTE),
+    "watercolour": Paper(Surface(grain=1.5, felt=10, felt_size=110, fibres=1.1, specks=8), _MATTE),
+    "canvas": Paper(Surface(grain=1.5, felt=4, felt_size=80, weave=36, weave_pitch=520, specks=10), _MATTE),
+    "honeycomb": Paper(Surface(grain=0.4, felt=1.8, honeycomb=15, honeycomb_pitch=180, specks=1), _MATTE),
 }

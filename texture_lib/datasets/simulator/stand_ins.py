@@ -29,7 +29,13 @@ def sample_paper(number: int) -> Paper:
         raise ValueError(f"Samples are numbered from 1 to {SAMPLE_COUNT}, not {number}.")
     row = _rows()[number - 1]
     paper = PAPERS[_kind_of_paper(row)]
-    for step, identity in _history(row).items():
+    if row["finish"] == "Glossy":  # a canvas may be varnished
+        paper = replace(paper, finish=PAPERS["glossy"].finish)
+    history = _history(row)
+    # A maker cuts sheets along the roll or across it, which turns the grain under the lamp (§2.1).
+    cut = 90.0 * int(_stream("cut", history["design"]).integers(2))
+    paper = replace(paper, surface=replace(paper.surface, direction=cut))
+    for step, identity in history.items():
         rng = _stream(step, identity)
         paper = Paper(
             _varied(paper.surface, VARIATION[step], rng), _varied(paper.finish, VARIATION[step], rng)
@@ -43,7 +49,7 @@ def sample_photograph(number: int, shape: tuple[int, int]) -> np.ndarray:
     Exposure and white balance are set afresh on each sheet, so their errors say nothing about the paper.
     """
     rng = _stream("photograph", str(number))
-    red, green, blue = (Imager.tint * rng.normal(1, 0.001, 3)).tolist()
+    red, green, blue = (Imager.tint * rng.normal(1, 0.0005, 3)).tolist()
     imager = Imager(
         elevation=rng.normal(Imager.elevation, 0.3),
         azimuth=rng.normal(Imager.azimuth, 1.0),
@@ -97,6 +103,8 @@ def _varied(recipe: Recipe, spread: float, rng: np.random.Generator) -> Recipe:
         change = spread * float(np.clip(rng.standard_normal(), -2, 2))
         if name == "direction":
             changed[name] = value + 60 * change
+        elif name == "stretch":  # only the excess over 1 is a size
+            changed[name] = 1 + (value - 1) * float(np.exp(2 * change))
         elif name == "translucency":  # a share, so its odds are varied
             changed[name] = 1 / (1 + (1 / value - 1) * float(np.exp(-change)))
         else:

@@ -25,7 +25,7 @@ class Surface:
     honeycomb: float = 0.0  # height of domes embossed on a hexagonal grid
     honeycomb_pitch: float = 240.0
     specks: float = 0.0  # loose particles, per mm²
-    stretch: float = 1.15  # how much longer grain, felt and pebbles are along the machine direction
+    stretch: float = 1.25  # how much longer grain, felt and pebbles are along the machine direction
     direction: float = 0.0  # of the paper machine, in degrees anticlockwise from the image's rows
 
 
@@ -86,8 +86,9 @@ def _roughness(surface: Surface, shape: tuple[int, int], rng: np.random.Generato
 def _pebbles(surface: Surface, shape: tuple[int, int], rng: np.random.Generator) -> np.ndarray:
     """Waves of about one length in every direction, skewed into broad tops and narrow pits."""
     f = _frequency(surface, shape) * surface.pebble_size
-    waves = _random_field(surface.pebble_size**2 * (8 / 3 / np.pi) * 8 * f**2 * np.exp(-4 * f), shape, rng)
-    return surface.pebbles * (waves - 0.12 * waves**2) / 2
+    density = 64 / (3 * np.pi) * surface.pebble_size**2 * f**2 * np.exp(-4 * f)  # of unit variance
+    waves = _random_field(density, shape, rng)
+    return surface.pebbles * (waves - 0.12 * waves**2)
 
 
 def _fibres(surface: Surface, shape: tuple[int, int], rng: np.random.Generator) -> np.ndarray:
@@ -145,8 +146,11 @@ def _weave(surface: Surface, shape: tuple[int, int], rng: np.random.Generator) -
 
 
 def _honeycomb(surface: Surface, shape: tuple[int, int], rng: np.random.Generator) -> np.ndarray:
-    """Three waves 60° apart peak on a hexagonal grid; the root turns the peaks into domes."""
+    """A dome round each point of a hexagonal grid, which is two rectangular grids, half a cell apart."""
     along, across = _lattice(surface, shape, rng, surface.honeycomb_pitch, wander=0.015)
-    a, b = 2 * np.pi * along, 2 * np.pi * across / 3**0.5
-    waves = np.cos(2 * b) + 2 * np.cos(a) * np.cos(b)  # from -1.5 to 3
-    return surface.honeycomb * np.sqrt((waves + 1.7) / 4.7)
+    first, second = (
+        ((across + shift) % 1 - 0.5) ** 2 + 3 * ((along / 3**0.5 + shift) % 1 - 0.5) ** 2
+        for shift in (0, 0.5)
+    )
+    to_rim = 4 * np.minimum(first, second)  # squared distance from the centre: 1 where two domes touch
+    return surface.honeycomb * scipy.ndimage.gaussian_filter(np.maximum(1 - to_rim, 0) ** 0.8, 1.0)
