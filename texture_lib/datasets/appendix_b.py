@@ -13,6 +13,7 @@ from texture_lib.datasets.collection import Collection
 
 SAMPLE_COUNT = 120
 TABLE_FILE = files("texture_lib.datasets") / "appendix_b.csv"
+CAMERA_NAME = re.compile(r"(IMG|_MG|_?DSC|PICT)[A-Z_]?\d{4,5}", re.IGNORECASE)
 GROUP_SIMILARITY = {"same sheet": 1.0, "same package": 0.9, "same specification": 0.7}
 
 
@@ -73,13 +74,14 @@ def _equal_pairs(values: Sequence[Any]) -> np.ndarray:
 def with_appendix_b(collection: Collection) -> Collection:
     """The thesis's original files in sample order, with groups and metadata; any other folder unchanged.
 
-    They are recognised as exactly 120 unlabelled images whose file names count from 1 to 120.
+    They are recognised as exactly 120 unlabelled images whose file names count from 1 to 120, unless a
+    camera did the counting (``IMG_0001``).
     The folder's own metadata is kept, and wins where a column has the same name.
     """
     if len(collection) != SAMPLE_COUNT or any(label is not None for label in collection.labels):
         return collection
     numbers = _sample_numbers(collection.names)
-    if numbers is None:
+    if numbers is None or all(CAMERA_NAME.fullmatch(PurePosixPath(name).stem) for name in collection.names):
         return collection
     ordered = collection.subset(np.argsort(numbers).tolist())
     table = appendix_b()

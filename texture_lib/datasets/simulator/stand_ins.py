@@ -18,7 +18,7 @@ from texture_lib.datasets.simulator.papers import PAPERS, Paper
 from texture_lib.datasets.simulator.surface import Surface
 
 # Standard deviation of the logarithm of every parameter, at each step. All are our choice.
-VARIATION = {"design": 0.25, "product": 0.06, "batch": 0.06, "sheet": 0.03, "area": 0.015}
+VARIATION = {"design": 0.25, "product": 0.06, "batch": 0.06, "sheet": 0.04, "area": 0.01}
 
 Recipe = TypeVar("Recipe", Surface, Finish)
 

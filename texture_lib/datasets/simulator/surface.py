@@ -28,6 +28,11 @@ class Surface:
     stretch: float = 1.25  # how much longer grain, felt and pebbles are along the machine direction
     direction: float = 0.0  # of the paper machine, in degrees anticlockwise from the image's rows
 
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if name.endswith(("size", "width", "pitch", "stretch")) and not value > 0:
+                raise ValueError(f"{name} must be above 0, not {value}.")
+
 
 def height_field(surface: Surface, shape: tuple[int, int] = (288, 384), seed: int = 0) -> np.ndarray:
     """Heights (float32, mean 0) on a grid 6.51 µm apart. Another seed is another area of the same paper."""
