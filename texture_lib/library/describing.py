@@ -1,8 +1,9 @@
 """Describe every image of a collection, on all cores, a few in memory at a time."""
 
 import os
-from functools import partial
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,21 +13,52 @@ from texture_lib.library import steps
 from texture_lib.methods import Method
 from texture_lib.parallel import parallel_map
 
+Result = TypeVar("Result")
+
+
+class _GreyAmongColour(Exception):
+    """An image that is made on demand turned out to be grey."""
+
+
+@dataclass(frozen=True)
+class Describer:
+    """How one set of references is described. It is small, since it is sent to every worker."""
+
+    method: Method
+    seed: int
+    colour: bool
+
+    def describe(self, image: np.ndarray, name: str) -> Any:
+        if self.colour and image.ndim == 2:
+            raise _GreyAmongColour
+        return steps.describe(self.method, with_colour(image, self.colour), self.seed, name)
+
 
 def describe_all(collection: Collection, method: Method, seed: int) -> tuple[list[Any], bool]:
     """Each image's description, and whether they were made in colour, as they are only if all can be."""
-    colour = all_colour(collection)
-    work = partial(_describe, method, seed, colour)
-    return parallel_map(
-        work, list(zip(collection.sources, collection.names, strict=True)), "Describing"
-    ), colour
+    jobs = list(zip(collection.sources, collection.names, strict=True))
+
+    def run(describer: Describer) -> tuple[list[Any], bool]:
+        work = lambda job: describer.describe(checked(*job), job[1])  # noqa: E731
+        return parallel_map(work, jobs, "Describing"), describer.colour
+
+    return in_one_colour(collection, method, seed, run)
 
 
-def all_colour(collection: Collection) -> bool:
-    """Whether every image is in colour. Files are not decoded, and one that cannot be read has no say."""
+def in_one_colour(
+    collection: Collection, method: Method, seed: int, run: Callable[[Describer], Result]
+) -> Result:
+    """``run(describer)``, in colour if every image is in colour and otherwise in grey.
+
+    Headers and shapes decide. An image made on demand is taken for colour until it is seen, when the run
+    starts again, so that nothing is decoded only to look at it.
+    """
     if not len(collection):
         raise ValueError("there are no reference images")
-    return all(map(_is_colour, collection.sources))
+    try:
+        return run(Describer(method, seed, all(map(_may_be_colour, collection.sources))))
+    except _GreyAmongColour:
+        return run(Describer(method, seed, False))
 
 
 def prepared(source: Source, name: str, colour: bool) -> np.ndarray:
@@ -44,16 +76,10 @@ def is_file(source: Any) -> bool:
     return isinstance(source, str | os.PathLike)
 
 
-def _is_colour(source: Any) -> bool:
+def _may_be_colour(source: Any) -> bool:
+    if callable(source):
+        return True
     try:
-        if is_file(source):
-            return is_colour_file(source)
-        shape = np.shape(load(source))
+        return is_colour_file(source) if is_file(source) else np.atleast_3d(source).shape[2] >= 3
     except (OSError, ValueError):
         return True  # it is reported when it is read
-    return len(shape) != 2 and shape[-1:] not in ((1,), (2,))
-
-
-def _describe(method: Method, seed: int, colour: bool, image: tuple[Source, str]) -> Any:
-    source, name = image
-    return steps.describe(method, prepared(source, name, colour), seed, name)

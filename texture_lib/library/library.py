@@ -1,8 +1,10 @@
 """Described references, ready to be matched against."""
 
-from collections.abc import Callable, Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,12 +13,13 @@ import pandas as pd
 from texture_lib.datasets.collection import Collection, as_collection, count_papers
 from texture_lib.datasets.metadata import SCALE, SIMULATED, is_yes, parse_scale
 from texture_lib.images import with_colour
-from texture_lib.library import answers, steps
+from texture_lib.library import answers, steps, storage
 from texture_lib.library.answers import Answer
 from texture_lib.library.capture import capture_warnings
-from texture_lib.library.describing import all_colour
-from texture_lib.library.entries import Describer, Entry, Facts, Shelf
+from texture_lib.library.describing import Describer, in_one_colour
+from texture_lib.library.entries import Entry, Facts, Shelf, Unusable, attempt, make_entry
 from texture_lib.library.query import Query
+from texture_lib.library.recipes import Recipe, recipe_of, revision_of
 from texture_lib.library.scale import common_scale, resampled, zoom_between
 from texture_lib.methods import Method, resolve
 from texture_lib.parallel import parallel_map
@@ -27,6 +30,8 @@ class Library:
     """References described by one method. Make one with ``Library.build`` or ``Library.load``."""
 
     method: Method
+    #: The method's name, revision and parameters when the references were described.
+    recipe: Recipe
     seed: int
     colour: bool
     #: The scale to which images of a known scale are resampled; None if no reference has one.
@@ -57,17 +62,33 @@ class Library:
         """
         method = resolve(method)
         collection = as_collection(images, labels, names)
-        describer = Describer(method, seed, all_colour(collection))
         scale, zooms = common_scale(collection)
         jobs = list(zip(collection.sources, collection.names, zooms, strict=True))
-        made = parallel_map(partial(attempt, describer.entry), jobs, "Describing")
-        entries = {each.facts: each for each in made if isinstance(each, Entry)}
-        outcomes = [each.facts if isinstance(each, Entry) else each for each in made]
-        library = cls.assemble(collection, describer, scale, outcomes, partial(_from_memory, entries))
+
+        def run(describer: Describer) -> Library:
+            made = parallel_map(partial(attempt, partial(make_entry, describer)), jobs, "Describing")
+            entries = {each.facts: each for each in made if isinstance(each, Entry)}
+            outcomes = [each.facts if isinstance(each, Entry) else each for each in made]
+            return cls.assemble(collection, describer, scale, outcomes, partial(_from_memory, entries))
+
+        library = in_one_colour(collection, method, seed, run)
         if library.left_out and not skip_unusable:
             raise UnusableImages(library.left_out, library)
-        library.model  # noqa: B018  (fitted now, so that the first query is as quick as the rest)
+        library.model = library._fit()
         return library
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], method: str | Method | None = None) -> "Library":
+        """Open a saved library. A user's own method is passed in again, since nothing is imported."""
+        fields, model = storage.read(Path(path), None if method is None else resolve(method))
+        library = cls(**fields)
+        if not library.outdated:
+            library.model = library._fit() if model is None else model
+        return library
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write one file, atomically. An existing file is replaced only if it is a library."""
+        storage.write(self, Path(path))
 
     @classmethod
     def assemble(
@@ -75,20 +96,29 @@ class Library:
         collection: Collection,
         describer: Describer,
         scale: float | None,
-        outcomes: list[Facts | str],
+        outcomes: list[Facts | Unusable],
         shelf: Shelf,
     ) -> "Library":
-        """The library of those images whose outcome is facts, and not the text of an error."""
-        left_out = {
-            n: each for n, each in zip(collection.names, outcomes, strict=True) if isinstance(each, str)
-        }
+        """The library of those images that could be described."""
         facts = {i: each for i, each in enumerate(outcomes) if isinstance(each, Facts)}
+        left_out = {
+            collection.names[i]: each.reason for i, each in enumerate(outcomes) if isinstance(each, Unusable)
+        }
         if not facts:
-            raise UnusableImages(left_out, None)
+            raise UnusableImages(left_out)
         kept = collection.subset(facts)
         return cls(
-            *(describer.method, describer.seed, describer.colour, scale),
-            *(kept.names, kept.labels, kept.metadata, list(facts.values()), shelf, left_out),
+            method=describer.method,
+            recipe=recipe_of(describer.method),
+            seed=describer.seed,
+            colour=describer.colour,
+            um_per_pixel=scale,
+            names=kept.names,
+            labels=kept.labels,
+            metadata=kept.metadata,
+            facts=list(facts.values()),
+            shelf=shelf,
+            left_out=left_out,
         )
 
     def __len__(self) -> int:
@@ -110,7 +140,12 @@ class Library:
     @cached_property
     def model(self) -> Any:
         """What the method fitted to the references."""
-        return steps.fit(self.method, self.descriptions, self.labels, self.seed)
+        return self._fit()
+
+    @property
+    def outdated(self) -> bool:
+        """Whether the method has changed since it described the references, so that they cannot be scored."""
+        return bool(self.recipe["revision"] != revision_of(self.method))
 
     @cached_property
     def simulated(self) -> np.ndarray:
@@ -178,6 +213,14 @@ class Library:
         table = answers.with_metadata(results, self.metadata)
         return Answer(query, compared, table, verdict, papers, warnings, verified, len(order))
 
+    def _fit(self) -> Any:
+        if self.outdated:
+            raise ValueError(
+                f"this library was described by revision {self.recipe['revision']} of {self.recipe['name']}, "
+                f"which is now at revision {revision_of(self.method)}; index its folder again"
+            )
+        return steps.fit(self.method, self.descriptions, self.labels, self.seed)
+
     def _recognised(self, query: Query) -> Query:
         """A query that is one of the references has that reference's scale, and is simulated if it is."""
         position = self._positions.get(query.checksum)
@@ -208,17 +251,9 @@ class Library:
 class UnusableImages(ValueError):
     """Some references could not be used. ``library`` holds the work done on the others, if there are any."""
 
-    def __init__(self, left_out: dict[str, str], library: Library | None = None) -> None:
-        super().__init__("\n".join(left_out.values()))
+    def __init__(self, left_out: dict[str, str], library: Library | None = None, lead: str = "") -> None:
+        super().__init__("\n".join([lead, *left_out.values()]).strip())
         self.left_out, self.library = left_out, library
-
-
-def attempt(work: Callable[..., Any], job: tuple[Any, ...]) -> Any:
-    """``work(*job)``, or the text of its error, so that one bad image does not stop the others."""
-    try:
-        return work(*job)
-    except (OSError, ValueError) as error:
-        return str(error)
 
 
 def _from_memory(entries: dict[Facts, Entry], wanted: Iterable[Facts]) -> Iterator[Entry]:

@@ -1,0 +1,76 @@
+"""A method written down, so that a saved library can be given the same one again."""
+
+import dataclasses
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from texture_lib.methods import METHODS, Method
+
+Recipe = dict[str, Any]
+
+
+def recipe_of(method: Method) -> Recipe:
+    """The method's name, revision and every parameter, as JSON values.
+
+    Defaults are written out, so a later change of default does not reach a stored library.
+    """
+    given = _fields(method)
+    parameters = {name: _plain(value) for name, value in given.items()}
+    family = [name for name, each in METHODS.items() if type(each) is type(method)]
+    built_in = bool(family) and not any(map(callable, given.values()))
+    name = type(method).__name__
+    if built_in:
+        name = max(family, key=lambda name: sum(v == given[k] for k, v in _fields(METHODS[name]).items()))
+    return {"name": name, "built_in": built_in, "revision": revision_of(method), "parameters": parameters}
+
+
+def revision_of(method: Method) -> int:
+    """A method raises its class's ``revision`` when the same parameters come to give other arrays."""
+    return int(getattr(method, "revision", 1))
+
+
+def method_from(recipe: Recipe, given: Method | None, path: Path) -> Method:
+    """The method that a recipe stands for. One that is given must agree with it; nothing is imported."""
+    if given is not None:
+        if {**recipe_of(given), "revision": 0} != {**recipe, "revision": 0}:
+            raise ValueError(f"{path} was made with {in_words(recipe)}, not {in_words(recipe_of(given))}")
+        return given
+    if not recipe["built_in"]:
+        raise ValueError(
+            f"{path} was made with a user's own method, {in_words(recipe)}; "
+            "pass that again, as in Library.load(path, method=...)"
+        )
+    parameters = {name: tupled(value) for name, value in recipe["parameters"].items()}
+    if recipe["name"] not in METHODS or not parameters.keys() <= _fields(METHODS[recipe["name"]]).keys():
+        raise ValueError(f"{path} needs {in_words(recipe)}, from a newer texture-lib; please upgrade")
+    return dataclasses.replace(METHODS[recipe["name"]], **parameters)
+
+
+def in_words(recipe: Recipe) -> str:
+    """Such as ``lbp(radii=[1, 2, 3])``."""
+    return f"{recipe['name']}({', '.join(f'{k}={v!r}' for k, v in recipe['parameters'].items())})"
+
+
+def tupled(value: Any) -> Any:
+    """A JSON value with tuples for its lists, as a frozen dataclass or a label has them."""
+    return tuple(map(tupled, value)) if isinstance(value, list) else value
+
+
+def _fields(method: Any) -> dict[str, Any]:
+    fields = dataclasses.fields(method) if dataclasses.is_dataclass(method) else ()
+    return {field.name: getattr(method, field.name) for field in fields}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.generic | np.ndarray):
+        return _plain(value.tolist())
+    if isinstance(value, tuple | list):
+        return [_plain(each) for each in value]
+    if isinstance(value, dict):
+        return {str(key): _plain(each) for key, each in value.items()}
+    if value is None or isinstance(value, str | int | float):
+        return value
+    name = getattr(value, "__name__", type(value).__name__)
+    return {name: _plain(_fields(value))} if _fields(value) else name
