@@ -1,0 +1,72 @@
+"""Run the notebooks: at quick size to renew their saved outputs, or at full size to write figures/."""
+
+import argparse
+import base64
+import io
+import os
+import time
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from PIL import Image
+
+FOLDER = Path(__file__).resolve().parent
+FIGURES = FOLDER.parent / "figures"
+WIDGET = "application/vnd.jupyter.widget-view+json"
+SCREEN_WIDTH = 900  # pixels
+
+
+def compact(data: bytes, width: int | None = None) -> bytes:
+    """A PNG in 256 colours, which is about a third of the size."""
+    picture = Image.open(io.BytesIO(data)).convert("RGB")
+    if width:
+        picture.thumbnail((width, picture.height), Image.Resampling.LANCZOS)
+    buffer = io.BytesIO()
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE).save(buffer, "png")
+    return buffer.getvalue()
+
+
+def tidy(notebook: nbformat.NotebookNode) -> None:
+    """Keep what a reader without a kernel can use: a widget's picture, but not its state."""
+    notebook.metadata.pop("widgets", None)
+    notebook.metadata["language_info"] = {"name": "python"}
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            data = output.get("data", {})
+            data.pop(WIDGET, None)
+            if "image/png" in data:
+                small = compact(base64.b64decode(data["image/png"]), SCREEN_WIDTH)
+                data["image/png"] = base64.b64encode(small).decode()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("numbers", nargs="*", default=[""], help="such as 03; all of them by default")
+    parser.add_argument("--figures", action="store_true", help="run at full size and write figures/")
+    options = parser.parse_args()
+    if os.environ.get("TEXTURE_DATA"):
+        parser.error("saved outputs and figures/ come from the simulated samples only: unset TEXTURE_DATA")
+    os.environ["TEXTURE_SIZE"] = "full" if options.figures else "quick"
+    os.environ["TEXTURE_WRITE_FIGURES"] = str(int(options.figures))
+    os.environ["TQDM_DISABLE"] = "1"
+
+    for path in sorted({path for number in options.numbers for path in FOLDER.glob(f"{number}*.ipynb")}):
+        notebook = nbformat.read(path, 4)
+        # A notebook that has nothing for figures/ says so in its metadata.
+        if options.figures and not notebook.metadata.get("makes_figures", True):
+            continue
+        print(path.name, end=" ", flush=True)
+        start = time.time()
+        NotebookClient(notebook, record_timing=False, coalesce_streams=True).execute(cwd=FOLDER)
+        if options.figures:
+            for written in (file for file in FIGURES.glob("*.png") if file.stat().st_mtime >= start):
+                written.write_bytes(compact(written.read_bytes()))
+        else:
+            tidy(notebook)
+            nbformat.write(notebook, path)
+        print(f"{time.time() - start:.0f} s")
+
+
+if __name__ == "__main__":
+    main()

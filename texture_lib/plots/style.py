@@ -1,0 +1,112 @@
+"""One look for every figure, and the two kinds of panel that recur: photographs and matrices."""
+
+import io
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from texture_lib.images import to_grey
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart. One colour stands for one concept.
+COLOURS = {
+    "measured": "#0072B2",
+    "theory": "#D55E00",
+    "right": "#009E73",
+    "highlight": "#E69F00",
+    "other": "#CC79A7",
+    "light": "#56B4E9",
+    "published": "#000000",
+    "context": "#999999",
+}
+WIDTH = 9.0  # inches
+SCREEN_DPI = 90
+
+STYLE: dict[Any, Any] = {
+    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=list(COLOURS.values())),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlesize": 10,
+    "figure.titlesize": 11,
+    "font.size": 9,
+    "image.cmap": "gray",
+    "legend.frameon": False,
+    "lines.linewidth": 1.5,
+    "lines.markersize": 4,
+}
+
+
+def figure(rows: int = 1, columns: int = 1, height: float = 3.2, **options: Any) -> tuple[Figure, Any]:
+    """A figure and its axes, as from ``plt.subplots``, but shown only when a lesson or widget shows it."""
+    matplotlib.rcParams.update(STYLE)
+    fig = Figure(figsize=(options.pop("width", WIDTH), height), layout="constrained")
+    return fig, fig.subplots(rows, columns, **options)
+
+
+def png(fig: Figure, dpi: int = SCREEN_DPI) -> bytes:
+    buffer = io.BytesIO()
+    fig.savefig(buffer, format="png", dpi=dpi, pil_kwargs={"compress_level": 1})
+    return buffer.getvalue()
+
+
+def show_image(ax: Axes, image: np.ndarray, title: str = "", stretch: bool = True) -> None:
+    """A photograph in grey with its contrast stretched, as paper needs; or as it is, from 0 to 1."""
+    if stretch:
+        image = to_grey(image)
+        low, high = np.percentile(image[::2, ::2], [0.5, 99.5])
+        ax.imshow(image, cmap="gray", vmin=low, vmax=high)
+    else:
+        ax.imshow(np.clip(image, 0, 1), cmap="gray", vmin=0, vmax=1)
+    ax.set_title(literal(title), fontsize=8.5, y=1)
+    ax.set_axis_off()
+
+
+def show_images(
+    images: Sequence[np.ndarray], titles: Sequence[str], columns: int = 5, stretch: bool = True
+) -> Figure:
+    """Photographs in a grid."""
+    columns = min(columns, len(images))
+    rows = -(-len(images) // columns)
+    width = min(WIDTH, 3.6 * columns)
+    aspect = min(1.3, max(image.shape[0] / image.shape[1] for image in images))
+    heading = 0.12 + 0.16 * max(title.count("\n") + 1 for title in titles)
+    fig, axes = figure(rows, columns, rows * (aspect * width / columns + heading), width=width, squeeze=False)
+    for ax, image, title in zip(axes.flat, images, titles, strict=False):
+        show_image(ax, image, title, stretch)
+    for ax in axes.flat[len(images) :]:
+        ax.set_axis_off()
+    return fig
+
+
+def show_matrix(
+    ax: Axes,
+    matrix: np.ndarray,
+    title: str = "",
+    label: str = "score",
+    axes: tuple[str, str] = ("reference", "query"),
+    limits: tuple[float, float] | None = None,
+) -> None:
+    """A matrix numbered from 1, black where similar, as in the thesis.
+
+    Without ``limits``, the greys span the 2nd to the 99th percentile, so that outliers do not use them up.
+    """
+    low, high = np.percentile(matrix, [2, 99]) if limits is None else limits
+    if low == high:
+        low, high = matrix.min(), matrix.max()
+    extent = (0.5, matrix.shape[1] + 0.5, matrix.shape[0] + 0.5, 0.5)
+    drawn = ax.imshow(matrix, cmap="gray_r", vmin=low, vmax=high, extent=extent, interpolation="nearest")
+    ax.set(title=literal(title), xlabel=axes[0], ylabel=axes[1])
+    ax.spines[:].set_visible(True)
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(MaxNLocator(5, integer=True))
+    bar = ax.figure.colorbar(drawn, ax=ax, label=label, shrink=0.8, ticks=MaxNLocator(4))
+    bar.formatter.set_useOffset(False)  # type: ignore[attr-defined]
+
+
+def literal(text: object) -> str:
+    """A user's text, such as a file name, kept from being read as a formula."""
+    return str(text).replace("$", r"\$")
