@@ -1,0 +1,99 @@
+"""Many queries against one set of references, by several methods at once."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from texture_lib.datasets.collection import Collection, Source
+from texture_lib.library import steps
+from texture_lib.library.describing import describe_all, prepared
+from texture_lib.methods import Method
+from texture_lib.methods.thesis.hearing import Hearing, can_share
+from texture_lib.parallel import parallel_map
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Methods that share their references' descriptions: any one method, or several of the thesis's."""
+
+    methods: dict[str, Any]
+    describer: Method
+    descriptions: list[Any]
+    model: Any
+    colour: bool
+    seed: int
+
+    def hear(self, image: np.ndarray, left_out: Sequence[int | None], seed: int) -> Hearing:
+        """For the thesis's methods: a hearing with one field for each reference left out, or None."""
+        fields = [np.arange(len(self.descriptions)) != position for position in left_out]
+        return Hearing(image, self.model, list(self.methods.values()), fields, seed)
+
+    def scores(self, image: np.ndarray, name: str, left_out: Sequence[int | None], seed: int) -> np.ndarray:
+        """(methods, len(left_out), M). A reference that is left out gets zero, or the lowest score if less."""
+        if can_share(next(iter(self.methods.values()))):
+            with steps.naming(name):
+                hearing = self.hear(image, left_out, seed)
+                rows = [[hearing.scores(m, k) for k in range(len(left_out))] for m in self.methods.values()]
+        else:
+            rows = [self._alone(image, name, left_out, seed)]
+        return ranked_last(np.array(rows, np.float64), left_out)
+
+    def _alone(self, image: np.ndarray, name: str, left_out: Sequence[int | None], seed: int) -> list[Any]:
+        method, count = self.describer, len(self.descriptions)
+        if getattr(method, "fitted_once", False) or set(left_out) == {None}:
+            return [steps.score(method, image, self.model, seed, name, count)] * len(left_out)
+        rows = []
+        for position in left_out:
+            if position is None:
+                rows.append(steps.score(method, image, self.model, seed, name, count))
+                continue
+            others = self.descriptions[:position] + self.descriptions[position + 1 :]
+            model = steps.fit(method, others, [None] * len(others), self.seed)
+            rows.append(np.insert(steps.score(method, image, model, seed, name, len(others)), position, 0))
+        return rows
+
+
+def panels(references: Collection, methods: Mapping[str, Method], seed: int) -> Iterator[Panel]:
+    """The methods, fitted to the references without their labels; one panel in memory at a time."""
+    groups: dict[Any, dict[str, Any]] = {}
+    for name, method in methods.items():
+        key = method.dictionary_method() if can_share(method) else name
+        groups.setdefault(key, {})[name] = method
+    for key, group in groups.items():
+        describer = group[key] if isinstance(key, str) else key
+        descriptions, colour = describe_all(references, describer, seed)
+        model = steps.fit(describer, descriptions, [None] * len(references), seed)
+        yield Panel(group, describer, descriptions, model, colour, seed)
+
+
+def score_all(
+    references: Collection,
+    queries: Collection,
+    methods: Mapping[str, Method],
+    left_out: Sequence[Sequence[int | None]],
+    seed: int,
+) -> dict[str, np.ndarray]:
+    """For each method, (protocols, queries, M); ``left_out`` has one entry a protocol for each query."""
+    results: dict[str, np.ndarray] = {}
+    jobs = list(zip(queries.sources, queries.names, left_out, strict=True))
+    for panel in panels(references, methods, seed):
+        rows = np.stack(parallel_map(partial(_score, panel), jobs, "Scoring"), axis=2)
+        results.update(zip(panel.methods, rows, strict=True))
+    return {name: results[name] for name in methods}
+
+
+def ranked_last(scores: np.ndarray, left_out: Sequence[int | None]) -> np.ndarray:
+    """Scores shaped (..., len(left_out), M), with each left-out reference's put at the bottom, in place."""
+    for k, position in enumerate(left_out):
+        if position is not None:
+            scores[..., k, position] = 0
+            scores[..., k, position] = scores[..., k, :].min(axis=-1)
+    return scores
+
+
+def _score(panel: Panel, job: tuple[Source, str, Sequence[int | None]]) -> np.ndarray:
+    source, name, left_out = job
+    return panel.scores(prepared(source, name, panel.colour), name, left_out, panel.seed)
