@@ -1,5 +1,6 @@
 """The one way that work is spread over cores."""
 
+import os
 import threading
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -29,7 +30,7 @@ def parallel_map(
     pool = joblib.Parallel(n_jobs=workers or -1, prefer="threads", return_as="generator")
     with threadpool_limits(1):
         results = pool(joblib.delayed(_work)(function, item) for item in items)
-        if progress:
+        if progress and not os.environ.get("TQDM_DISABLE"):  # tqdm ignores it in a notebook
             results = tqdm(results, desc=progress, total=len(items), delay=0.3, leave=False)
         return list(results)
 

@@ -71,7 +71,7 @@ def residuals(patches: np.ndarray, subspaces: Subspaces, classes: np.ndarray | N
         inside = np.einsum("jkq,jkq->jq", dots[:, CHANNELS:], dots[:, CHANNELS:])
         squares[start : start + len(some)] += 2 * cross - inside
 
-    zero = NEGLIGIBLE**2 * (detail + np.vecdot(a, a, axis=0))
+    zero = NEGLIGIBLE**2 * (detail + np.square(a).sum(axis=0))
     doubt = DOUBT * np.finfo(z.dtype).eps * (bright + detail) + zero + 2 * tie_tolerance(z.dtype) * squares
     close = squares - doubt <= (squares + doubt).min(axis=0)
     close &= close.sum(axis=0) > 1

@@ -55,7 +55,9 @@ def _is_built_in(method: Method) -> bool:
         return False
     values = [getattr(method, field.name) for field in dataclasses.fields(method)]
     # A folder, such as a pretrained model's, can change under the same name.
-    return not any(callable(each) or (isinstance(each, str | Path) and Path(each).is_dir()) for each in values)
+    return not any(
+        callable(each) or (isinstance(each, str | Path) and Path(each).is_dir()) for each in values
+    )
 
 
 def _code_digest() -> str:

@@ -36,7 +36,9 @@ def similarity_matrices(
     """
     collection = at_common_scale(as_collection(images))
     inputs = ("matrix", images_digest(collection), leave_out, seed) if cached else None
-    stacks = remembered(lambda some: matrices_by_protocol(collection, some, [leave_out], seed), named(methods), inputs)
+    stacks = remembered(
+        lambda some: matrices_by_protocol(collection, some, [leave_out], seed), named(methods), inputs
+    )
     return {name: stack[0] for name, stack in stacks.items()}
 
 

@@ -74,7 +74,7 @@ def query_seconds(collection: Collection, methods: Methods, seed: int = 0) -> di
             for i in positions:
                 image = prepared(collection.sources[i], collection.names[i], panel.colour)
                 start = time.perf_counter()
-                steps.score(method, image, panel.model, seed, collection.names[i], len(collection))
+                steps.score(method, image, panel.model, seed, collection.names[i])
                 times.append(time.perf_counter() - start)
                 if sum(times) > TIMING_SECONDS:
                     break

@@ -32,9 +32,9 @@ class Panel:
         return Hearing(image, self.model, list(self.methods.values()), fields, seed)
 
     def scores(self, image: np.ndarray, name: str, left_out: Sequence[int | None], seed: int) -> np.ndarray:
-        """(methods, len(left_out), M). A reference that is left out gets zero, or the lowest score if less."""
+        """(methods, len(left_out), M). A reference left out gets zero, or the lowest score if less."""
         if can_share(next(iter(self.methods.values()))):
-            with steps.naming(name):
+            with steps._naming(name):
                 hearing = self.hear(image, left_out, seed)
                 rows = [[hearing.scores(m, k) for k in range(len(left_out))] for m in self.methods.values()]
         else:
@@ -42,17 +42,17 @@ class Panel:
         return ranked_last(np.array(rows, np.float64), left_out)
 
     def _alone(self, image: np.ndarray, name: str, left_out: Sequence[int | None], seed: int) -> list[Any]:
-        method, count = self.describer, len(self.descriptions)
+        method = self.describer
         if getattr(method, "fitted_once", False) or set(left_out) == {None}:
-            return [steps.score(method, image, self.model, seed, name, count)] * len(left_out)
+            return [steps.score(method, image, self.model, seed, name)] * len(left_out)
         rows = []
         for position in left_out:
             if position is None:
-                rows.append(steps.score(method, image, self.model, seed, name, count))
+                rows.append(steps.score(method, image, self.model, seed, name))
                 continue
             others = self.descriptions[:position] + self.descriptions[position + 1 :]
             model = steps.fit(method, others, [None] * len(others), self.seed)
-            rows.append(np.insert(steps.score(method, image, model, seed, name, len(others)), position, 0))
+            rows.append(np.insert(steps.score(method, image, model, seed, name), position, 0))
         return rows
 
 

@@ -137,4 +137,6 @@ def _display_png(data: bytes) -> None:
 def _display_table(table: pd.DataFrame, made_by: str) -> None:
     caption = f"<p><small>{html.escape(made_by)}</small></p>"
     page = table.to_html(index=False, na_rep="", border=0) + caption
-    display({"text/html": page, "text/plain": f"{table.to_string(index=False, na_rep='')}\n{made_by}"}, raw=True)
+    display(
+        {"text/html": page, "text/plain": f"{table.to_string(index=False, na_rep='')}\n{made_by}"}, raw=True
+    )

@@ -27,7 +27,7 @@ WIDTH = 9.0  # inches
 SCREEN_DPI = 90
 
 STYLE: dict[Any, Any] = {
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=list(COLOURS.values())),
+    "axes.prop_cycle": f"cycler(color={list(COLOURS.values())})",
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlesize": 10,

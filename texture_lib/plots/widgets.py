@@ -105,5 +105,7 @@ def explore(draw: Callable[..., Figure], run: bool = False, **controls: Any) -> 
 
 def _ends(control: Any) -> list[Any]:
     if hasattr(control, "options"):
-        return [each[1] if isinstance(each, tuple) else each for each in (control.options[0], control.options[-1])]
+        return [
+            each[1] if isinstance(each, tuple) else each for each in (control.options[0], control.options[-1])
+        ]
     return [control.min, control.max] if hasattr(control, "max") else [False, True]

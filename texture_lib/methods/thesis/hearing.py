@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TypeGuard
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from texture_lib.methods.thesis.direct import Assembled, Direct, Minkowski, OneC
 from texture_lib.methods.thesis.elections import OptimizedVote, Vote, Voting
 
 
-def can_share(method: Method) -> bool:
+def can_share(method: Method) -> TypeGuard[Eigentextures]:
     """Whether a hearing gives this method's own scores. A subclass may have changed any step."""
     return type(method) in (Direct, Minkowski, Assembled, Vote, OptimizedVote)
 
