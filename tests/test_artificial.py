@@ -177,7 +177,7 @@ def test_equalisation_ends_with_a_level_histogram():
 
 @pytest.mark.parametrize("condition", CONDITIONS)
 def test_a_flat_scene_stays_flat(condition):
-    frames = CONDITIONS[condition].frames(np.full((300, 300), 0.4), steps=3)
+    frames = altered_frames("paper scale", condition, np.full((300, 300), 0.4), steps=3)
     assert np.ptp(frames, axis=(1, 2)).max() < 1e-6
 
 

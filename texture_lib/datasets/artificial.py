@@ -5,7 +5,6 @@ A generator takes the frame's number i = 1…20 and a `Source`, and returns a sc
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import scipy
@@ -198,16 +197,24 @@ def frames(name: str, paper: np.ndarray | None = None, seed: int = 0) -> np.ndar
     return np.stack([frame_of(scene(name, i, paper, seed)) for i in range(1, STEPS + 1)])
 
 
+def altered_frame(
+    name: str, condition: str, step: int, paper: np.ndarray | None = None, steps: int = STEPS, seed: int = 0
+) -> np.ndarray:
+    """Frame 10 of a set at one step of a condition, counted from 0.
+
+    It is made from the original scene, so resampling errors do not add up. Under `CONTROL` each step is
+    that texture drawn afresh: new noise, a new phase, another place on the paper.
+    """
+    if condition == CONTROL:
+        return frame_of(scene(name, BASE_FRAME, paper, seed + step))
+    if condition not in CONDITIONS:
+        raise ValueError(f"unknown condition {condition!r}; choose from {', '.join([*CONDITIONS, CONTROL])}")
+    chosen = CONDITIONS[condition]
+    return frame_of(chosen.change(scene(name, BASE_FRAME, paper, seed), chosen.amounts(steps)[step]))
+
+
 def altered_frames(
     name: str, condition: str, paper: np.ndarray | None = None, steps: int = STEPS, seed: int = 0
 ) -> np.ndarray:
-    """Frame 10 of a set at each step of a condition, (steps, 200, 200).
-
-    Under `CONTROL` each step is that texture drawn afresh: new noise, a new phase, another piece of paper.
-    """
-    base = partial(scene, name, BASE_FRAME, paper)
-    if condition == CONTROL:
-        return np.stack([frame_of(base(seed + step)) for step in range(steps)])
-    if condition not in CONDITIONS:
-        raise ValueError(f"unknown condition {condition!r}; choose from {', '.join([*CONDITIONS, CONTROL])}")
-    return CONDITIONS[condition].frames(base(seed), steps)
+    """Every step of a condition, (steps, 200, 200)."""
+    return np.stack([altered_frame(name, condition, step, paper, steps, seed) for step in range(steps)])

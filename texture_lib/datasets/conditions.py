@@ -62,22 +62,18 @@ class Condition:
     change: Callable[[np.ndarray, float], np.ndarray]
     first: float
     last: float
-    quantity: str
+    label: str  #: a format for one amount
 
     def amounts(self, steps: int = STEPS) -> np.ndarray:
         """Evenly spaced; fewer steps cover the same range."""
         return np.linspace(self.first, self.last, steps)
 
-    def frames(self, scene: np.ndarray, steps: int = STEPS) -> np.ndarray:
-        """(steps, 200, 200), each made from the original scene so that resampling errors do not add up."""
-        return np.stack([frame_of(self.change(scene, amount)) for amount in self.amounts(steps)])
-
 
 CONDITIONS = {
-    "rotation": Condition(rotate, 0, 90, "angle (°)"),
-    "scale": Condition(zoom, 1, TOTAL_ZOOM, "zoom"),
-    "brightness": Condition(brighten, -0.95, 1.95, "change b"),
-    "exposure": Condition(expose, -0.5, 1.5, "shift t"),
-    "blur": Condition(blur, 0, 19, "radius (px)"),
-    "histogram": Condition(equalise, 0, 1, "share equalised"),
+    "rotation": Condition(rotate, 0, 90, "{:.0f}°"),
+    "scale": Condition(zoom, 1, TOTAL_ZOOM, "× {:.2f}"),
+    "brightness": Condition(brighten, -0.95, 1.95, "b = {:+.2f}"),
+    "exposure": Condition(expose, -0.5, 1.5, "t = {:+.2f}"),
+    "blur": Condition(blur, 0, 19, "r = {:.0f} px"),
+    "histogram": Condition(equalise, 0, 1, "{:.0%} level"),
 }

@@ -1,0 +1,148 @@
+"""The sensitivity study (§4.4): how a method's score falls as one frame is altered step by step.
+
+To add a method to the picture::
+
+    study = run_study(["signature"], paper)
+    plots.sensitivity.curves(study)
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from texture_lib.datasets import artificial
+from texture_lib.datasets.artificial import BASE_FRAME, CONTROL, SETS
+from texture_lib.datasets.conditions import CONDITIONS, STEPS, frame_of
+from texture_lib.evaluation.matrices import similarity_matrices
+from texture_lib.methods import Method, resolve
+from texture_lib.methods.thesis import OptimizedVote, Vote
+from texture_lib.parallel import parallel_map
+
+COLUMNS = (*CONDITIONS, CONTROL)
+SYNTHETIC = tuple(name for name in SETS if not name.startswith("paper"))
+NOTICEABLE = 0.1  # the least fall, beyond the control's, that we call sensitivity; our choice
+
+
+def diagonal_means(matrix: np.ndarray) -> np.ndarray:
+    """The mean of each diagonal, from the bottom left corner to the top right.
+
+    >>> diagonal_means(np.array([[1, 2, 3], [4, 5, 6], [7, 8, 9]])).tolist()
+    [7.0, 6.0, 5.0, 4.0, 3.0]
+    """
+    return np.array([np.diagonal(matrix, offset).mean() for offset in offsets(len(matrix))])
+
+
+def offsets(steps: int) -> np.ndarray:
+    """The reference's step less the query's, on each diagonal."""
+    return np.arange(1 - steps, steps)
+
+
+def ideal_ridge(steps: int = STEPS, width: float = 0.15) -> np.ndarray:
+    """Fig. 4.1: a Gaussian that moves along the diagonal. Its σ, as a share of the range, is our choice."""
+    position = np.linspace(0, 1, steps)
+    return np.exp(-0.5 * (np.subtract.outer(position, position) / width) ** 2)
+
+
+def for_study(method: str | Method) -> Method:
+    """The method, with at most Q = 300 or P = 67 if it is one of the six combined ones (reading 26)."""
+    method = resolve(method)
+    if isinstance(method, Vote) and method.similarity is not None:
+        return replace(method, votes=min(method.votes, 300))
+    if isinstance(method, OptimizedVote) and method.similarity is not None:
+        return replace(method, first_round=min(method.first_round, 67))
+    return method
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """One similarity matrix for each method, condition and set."""
+
+    sets: tuple[str, ...]
+    #: For each method, (conditions and lastly the control, sets, query's step, reference's step).
+    scores: dict[str, np.ndarray]
+    #: For each method, its mean score between different artificial textures.
+    unrelated: dict[str, float]
+
+    @property
+    def methods(self) -> list[str]:
+        return list(self.scores)
+
+    @property
+    def steps(self) -> int:
+        return next(iter(self.scores.values())).shape[-1]
+
+    def matrix(self, method: str, condition: str, name: str) -> np.ndarray:
+        """Row = the query's step, column = the reference's."""
+        return self.scores[method][COLUMNS.index(condition), self.sets.index(name)]
+
+    def curves(self, method: str, condition: str) -> np.ndarray:
+        """Each set's diagonal means, (sets, 2 × steps − 1)."""
+        return np.array([diagonal_means(self.matrix(method, condition, name)) for name in self.sets])
+
+    def falls(self, method: str, from_zero: bool = False) -> np.ndarray:
+        """The share of its own score that a frame loses at half the range or more, (conditions, sets).
+
+        A fall of 1 reaches the score of an unrelated texture, which puts all methods on one scale;
+        or, with ``from_zero``, a score of 0, which is how the thesis's plots are read.
+        """
+        scores, step = self.scores[method], np.arange(self.steps)
+        own = np.diagonal(scores, axis1=2, axis2=3).mean(axis=2)
+        far = scores[:, :, np.abs(np.subtract.outer(step, step)) >= self.steps / 2].mean(axis=2)
+        room = own.mean(axis=1, keepdims=True) - (0 if from_zero else self.unrelated[method])
+        return np.divide(own - far, room, out=np.zeros_like(own), where=room > 0)
+
+    def table(self, from_zero: bool = False) -> pd.DataFrame:
+        """Mean falls over the sets. Distances have no zero to fall to, so ``from_zero`` leaves them out."""
+        rows = {method: self.falls(method, from_zero).mean(axis=1) for method in self._readable(from_zero)}
+        return pd.DataFrame.from_dict(rows, orient="index", columns=list(COLUMNS))
+
+    def sensitive(self, from_zero: bool = False) -> pd.DataFrame:
+        """Whether the fall exceeds the control's by `NOTICEABLE` and by two standard errors over the sets."""
+        rows = {}
+        for method in self._readable(from_zero):
+            falls = self.falls(method, from_zero)
+            excess = falls[:-1] - falls[-1]
+            error = excess.std(axis=1) / np.sqrt(max(len(self.sets) - 1, 1))
+            rows[method] = excess.mean(axis=1) > np.maximum(NOTICEABLE, 2 * error)
+        return pd.DataFrame.from_dict(rows, orient="index", columns=list(CONDITIONS))
+
+    def _readable(self, from_zero: bool) -> list[str]:
+        return [method for method in self.methods if not from_zero or self.scores[method].min() >= 0]
+
+
+def run_study(
+    methods: Iterable[str] | Mapping[str, Method],
+    paper: np.ndarray | None = None,
+    sets: Sequence[str] | None = None,
+    steps: int = STEPS,
+    seed: int = 0,
+    cached: bool = False,
+) -> Study:
+    """Every method on every set, under the six conditions and the no-change control.
+
+    ``methods`` are names (see `for_study`), or a mapping from names to methods that are used as they are.
+    ``sets`` defaults to all thirteen, or without a photograph of ``paper`` to the nine that need none.
+    With ``cached``, matrices are kept on disk, so only a new or changed method is computed.
+    """
+    chosen = dict(methods) if isinstance(methods, Mapping) else {name: for_study(name) for name in methods}
+    names = tuple(sets if sets is not None else SYNTHETIC if paper is None else SETS)
+    if not chosen or not names or steps < 2:
+        raise ValueError("a study needs at least one method, one set and two steps")
+
+    def compare(frames: Iterable[np.ndarray]) -> dict[str, np.ndarray]:
+        return similarity_matrices(list(frames), chosen, seed=seed, cached=cached)
+
+    def run(case: tuple[str, str]) -> dict[str, np.ndarray]:
+        condition, name = case
+        return compare(artificial.altered_frames(name, condition, paper, steps, seed))
+
+    results = parallel_map(run, list(product(COLUMNS, names)), progress="Sets and conditions")
+    shape = (len(COLUMNS), len(names), steps, steps)
+    scores = {method: np.reshape([each[method] for each in results], shape) for method in chosen}
+
+    between = compare(frame_of(artificial.scene(name, BASE_FRAME, seed=seed)) for name in SYNTHETIC)
+    others = ~np.eye(len(SYNTHETIC), dtype=bool)
+    return Study(names, scores, {method: float(between[method][others].mean()) for method in chosen})
