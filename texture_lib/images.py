@@ -96,7 +96,7 @@ def _opened(path: str | os.PathLike[str]) -> Iterator[Any]:
     oiio.attribute("imageinput:strict", 1)  # or a truncated file is padded with grey
     config = oiio.ImageSpec()
     config.attribute("oiio:UnassociatedAlpha", 1)  # or colours are multiplied by alpha
-    file = oiio.ImageInput.open(os.fspath(path), config)
+    file = oiio.ImageInput.open(os.fsencode(path), config)
     if file is None:
         raise _unreadable(path, oiio.geterror())
     try:

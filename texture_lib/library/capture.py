@@ -1,4 +1,6 @@
-"""Check a photograph, and say what to redo."""
+"""Check a photograph, and say what to redo. The thresholds are our choice; docs/files.md gives them."""
+
+from functools import lru_cache
 
 import numpy as np
 
@@ -6,29 +8,52 @@ from texture_lib.images import to_grey
 from texture_lib.library.pictures import centre
 
 SMALL_SIDE = 100
-CLIPPED_SHARE = 0.05
+CLIPPED_SHARE = 0.02
+BLURRED_BELOW = 0.08
+COARSE_ZOOM = 1.5
 
 
-def sharpness(image: np.ndarray) -> float:
-    """Contrast between neighbouring pixels over contrast between neighbouring blocks of 4 x 4."""
-    fine = to_grey(centre(image, 512))
-    coarse = _halved(_halved(fine))
-    return _contrast(fine) / (_contrast(coarse) or 1) if min(coarse.shape) >= 3 else 1.0
-
-
-def capture_warnings(image: np.ndarray, compared: np.ndarray, reference_sharpness: np.ndarray) -> list[str]:
-    """What is wrong with a query, given as it was taken and as it is compared."""
+def capture_warnings(taken: np.ndarray, compared: np.ndarray, usual_sharpness: float) -> list[str]:
+    """What is wrong with a query, given as it was taken and at the references' scale."""
     found = []
+    enlarged = compared.shape[0] > taken.shape[0]
+    # A microscope that oversamples makes every image soft, the references too.
+    if sharpness(taken if enlarged else compared) < min(BLURRED_BELOW, 0.6 * usual_sharpness):
+        found.append("out of focus: refocus, and keep the print flat and the camera still")
+    sample = np.atleast_3d(taken[:: 1 + taken.shape[0] // 300, :: 1 + taken.shape[1] // 300])
+    brightest = np.maximum.reduce(list(np.moveaxis(sample, 2, 0)))
+    for share, where, remedy in (
+        (np.mean(brightest >= 0.995), "highlights", "lower"),
+        (np.mean(brightest <= 0.001), "shadows", "raise"),
+    ):
+        if share > CLIPPED_SHARE:
+            found.append(f"clipped {where} ({share:.0%} of the pixels): {remedy} the exposure")
     height, width = compared.shape[:2]
     if min(height, width) < SMALL_SIDE:
         found.append(f"small ({width} x {height} pixels): photograph or select a larger area")
+    if compared.shape[0] > COARSE_ZOOM * taken.shape[0]:
+        found.append("coarser than the references: photograph at their magnification")
     return found
 
 
-def _halved(image: np.ndarray) -> np.ndarray:
-    rows = image[:-1:2] + image[1::2]
-    return (rows[:, :-1:2] + rows[:, 1::2]) / 4
+def sharpness(image: np.ndarray) -> float:
+    """Amplitude of detail about 5 pixels long over that of detail about 17 long, at the image's centre.
+
+    The sensor's noise is not blurred, so its level, read from the finest detail, is taken off both.
+    """
+    grey = to_grey(centre(image, 256))
+    if min(grey.shape) < 32:
+        return 1.0
+    window, bands = _window_and_bands(*grey.shape)
+    spectrum = np.fft.rfft2((grey - grey.mean()) * window).ravel()
+    coarse, fine, noise = (float(np.median(np.abs(spectrum[band]))) ** 2 for band in bands)
+    coarse, fine = (max(power - noise, 0) + noise / 10 for power in (coarse, fine))
+    return float(np.sqrt(fine / coarse)) if coarse else 1.0
 
 
-def _contrast(image: np.ndarray) -> float:
-    return float(np.hypot(np.diff(image, 2, axis=0).std(), np.diff(image, 2, axis=1).std()))
+@lru_cache(maxsize=8)
+def _window_and_bands(height: int, width: int) -> tuple[np.ndarray, list[np.ndarray]]:
+    cycles = np.hypot(np.fft.fftfreq(height)[:, None], np.fft.rfftfreq(width))
+    edges = ((0.04, 0.08), (0.16, 0.24), (0.45, 1))
+    window = np.outer(np.hanning(height), np.hanning(width)).astype(np.float32)
+    return window, [np.flatnonzero((low <= cycles) & (cycles < high)) for low, high in edges]

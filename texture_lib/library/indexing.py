@@ -14,7 +14,7 @@ from texture_lib.library.describing import Describer, in_one_colour
 from texture_lib.library.entries import Facts, Unusable, attempt, checksum, entry_key, make_entry
 from texture_lib.library.library import Library, UnusableImages
 from texture_lib.library.packing import pack_entry, unpack_entry
-from texture_lib.library.recipes import method_from, recipe_of
+from texture_lib.library.recipes import method_from, recipe_of, with_parameters
 from texture_lib.library.scale import common_scale
 from texture_lib.methods import Method, resolve
 from texture_lib.parallel import parallel_map
@@ -29,7 +29,11 @@ class Indexed(NamedTuple):
 
 
 def index(
-    images: Any, output: str | os.PathLike[str], method: str | Method | None = None, seed: int | None = None
+    images: Any,
+    output: str | os.PathLike[str],
+    method: str | Method | None = None,
+    seed: int | None = None,
+    parameters: dict[str, Any] | None = None,
 ) -> Indexed:
     """Save the library of a folder or collection, reusing what an earlier or interrupted run described.
 
@@ -41,7 +45,7 @@ def index(
     if method is None and earlier:
         method = method_from(earlier["method"], None, output)
     seed = earlier.get("seed", 0) if seed is None else seed
-    chosen = resolve(method)
+    chosen = with_parameters(resolve(method), parameters or {})
     collection = as_collection(images)
     scale, zooms = common_scale(collection)
     named = list(zip(collection.sources, collection.names, strict=True))

@@ -196,7 +196,7 @@ class Library:
         accepted = confidence >= answers.ACCEPT_FROM
         papers = answers.accepted_papers(order[accepted[order]].tolist(), self.names, self.labels)
         verdict = answers.verdict_on(papers, chances is not None, barred[order[0]])
-        warnings = capture_warnings(query.pixels, compared, [self.facts[i] for i in order])
+        warnings = capture_warnings(query.pixels, compared, self._usual_sharpness)
         results = pd.DataFrame(
             {
                 "name": [self.names[i] for i in shown],
@@ -233,6 +233,10 @@ class Library:
     def _positions(self) -> dict[str, int]:
         return {facts.checksum: i for i, facts in enumerate(self.facts)}
 
+    @cached_property
+    def _usual_sharpness(self) -> float:
+        return float(np.median([facts.sharpness for facts in self.facts]))
+
     def _scale_of(self, position: int) -> float | None:
         cell = self.metadata[SCALE].iloc[position] if SCALE in self.metadata else None
         return parse_scale(cell, self.names[position])
@@ -242,10 +246,9 @@ class Library:
         return resampled(query.pixels, zoom, query.name)
 
     def _scores(self, image: np.ndarray, name: str) -> np.ndarray:
-        scores = steps.score(self.method, with_colour(image, self.colour), self.model, self.seed, name)
-        if scores.shape != (len(self),):
-            raise ValueError(f"the method gave scores of shape {scores.shape} for {len(self)} references")
-        return scores
+        return steps.score(
+            self.method, with_colour(image, self.colour), self.model, self.seed, name, len(self)
+        )
 
 
 class UnusableImages(ValueError):

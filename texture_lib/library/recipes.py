@@ -48,6 +48,22 @@ def method_from(recipe: Recipe, given: Method | None, path: Path) -> Method:
     return dataclasses.replace(METHODS[recipe["name"]], **parameters)
 
 
+def with_parameters(method: Method, changes: dict[str, Any]) -> Method:
+    """The method with some parameters changed to JSON values, which are checked against its own."""
+    own = _fields(method)
+    for name, value in changes.items():
+        if name not in own:
+            has = ", ".join(own) or "none"
+            raise ValueError(f"{recipe_of(method)['name']} has no parameter {name!r}; it has {has}")
+        if isinstance(own[name], int | float) and isinstance(value, str | list):
+            raise ValueError(f"{name} must be a value like {own[name]!r}, not {value!r}")
+    values = {
+        name: (value,) if isinstance(own[name], tuple) and isinstance(value, int | float) else tupled(value)
+        for name, value in changes.items()
+    }
+    return dataclasses.replace(method, **values) if changes else method
+
+
 def in_words(recipe: Recipe) -> str:
     """Such as ``lbp(radii=[1, 2, 3])``."""
     return f"{recipe['name']}({', '.join(f'{k}={v!r}' for k, v in recipe['parameters'].items())})"

@@ -31,12 +31,17 @@ def common_scale(collection: Collection) -> tuple[float | None, list[float]]:
 
 def at_common_scale(collection: Collection) -> Collection:
     """The collection with each image resampled, when it is read, to the common scale."""
-    _, zooms = common_scale(collection)
+    common, zooms = common_scale(collection)
+    if set(zooms) <= {1}:
+        return collection
     sources = [
         source if zoom == 1 else partial(_load_resampled, source, zoom, name)
         for source, zoom, name in zip(collection.sources, zooms, collection.names, strict=True)
     ]
-    return Collection(sources, collection.names, collection.labels, collection.metadata)
+    metadata = collection.metadata.assign(
+        **{SCALE: [str(common) if each else "" for each in scales_of(collection)]}
+    )
+    return Collection(sources, collection.names, collection.labels, metadata)
 
 
 def zoom_between(scale: float | None, target: float | None, name: str, target_name: str) -> float:

@@ -24,10 +24,17 @@ def fit(method: Method, descriptions: Sequence[Any], labels: Sequence[Any], seed
     return _step(method, "fit")(descriptions, labels, stream(seed, "fit"))
 
 
-def score(method: Method, image: np.ndarray, model: Any, seed: int, name: str) -> np.ndarray:
-    """One score a reference; errors carry the query's name."""
+def score(
+    method: Method, image: np.ndarray, model: Any, seed: int, name: str, count: int | None = None
+) -> np.ndarray:
+    """One score for each of ``count`` references; errors carry the query's name."""
     with _naming(name):
-        return np.asarray(method.score(image, model, stream(seed, "query")))
+        scores = np.asarray(method.score(image, model, stream(seed, "query")))
+        if count is not None and scores.shape != (count,):
+            raise ValueError(f"the method gave scores of shape {scores.shape} for {count} references")
+        if np.isnan(scores).any():
+            raise ValueError("the method gave NaN for a score")
+    return scores
 
 
 def confidence(method: Method, scores: np.ndarray, model: Any) -> np.ndarray | None:

@@ -1,0 +1,120 @@
+"""The ``texture-lib`` command. It imports nothing heavy until the arguments have been read."""
+
+import argparse
+import io
+import json
+import sys
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import texture_lib
+
+_METHOD_HELP = "such as signature (the default), lbp, eros or vote; an unknown name lists them all"
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command. The status is 0 if all was done, 1 if an input was unusable, 130 if interrupted."""
+    arguments = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a console may lack a letter of a file's name
+    try:
+        from texture_lib.app import commands
+
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: _say("warning", message)  # type: ignore[assignment, misc]
+            problems = getattr(commands, arguments.command)(arguments)
+    except (OSError, ValueError, ImportError) as error:
+        problems = [error]
+    except KeyboardInterrupt:
+        _say(
+            "interrupted", "run it again to resume" if arguments.command == "index" else "nothing was changed"
+        )
+        return 130
+    for problem in problems:
+        _say("error", problem)
+    return 1 if problems else 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="texture-lib", description="Identify paper by its surface texture.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {texture_lib.__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, title="commands")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+
+    match = command("match", "rank the references against each query")
+    match.add_argument(
+        "queries", nargs="+", type=_path, metavar="QUERY", help="an image, or a folder of them"
+    )
+    match.add_argument(
+        "--references", required=True, type=_path, metavar="FOLDER_OR_LIBRARY", help="the known papers"
+    )
+    match.add_argument("--method", metavar="M", help=_METHOD_HELP)
+    match.add_argument("--top", type=_count, default=5, metavar="K", help="references to list (default: 5)")
+    match.add_argument("--um-per-pixel", metavar="UM", help="the queries' scale, in micrometres a pixel")
+    match.add_argument("--csv", type=_path, metavar="FILE", help="write the table, for a spreadsheet")
+    match.add_argument("--report", type=_path, metavar="FILE", help="write a printable HTML report")
+
+    index = command("index", "describe a folder once, and save it as a library")
+    index.add_argument("folder", type=_path, metavar="FOLDER", help="images, with an optional metadata.csv")
+    index.add_argument(
+        "--output", required=True, type=_path, metavar="LIBRARY", help="the file to make or update"
+    )
+    index.add_argument("--method", metavar="M", help=f"{_METHOD_HELP}. An existing library keeps its own")
+
+    evaluate = command("evaluate", "measure how well methods tell a folder's papers apart")
+    evaluate.add_argument(
+        "folder", type=_path, metavar="FOLDER", help="labelled by metadata.csv or by subfolder"
+    )
+    evaluate.add_argument("--method", action="append", metavar="M", help=f"{_METHOD_HELP}. May be repeated")
+    evaluate.add_argument("--csv", type=_path, metavar="FILE", help="write the table, for a spreadsheet")
+
+    for each in (match, index, evaluate):
+        each.add_argument(
+            "--set",
+            action="append",
+            type=_setting,
+            default=[],
+            metavar="NAME=VALUE",
+            help="a parameter of the method, such as votes=300. May be repeated",
+        )
+        each.add_argument(
+            "--seed", type=_seed, metavar="N", help="for methods that draw at random (default: 0)"
+        )
+    return parser
+
+
+def _path(text: str) -> Path:
+    return Path(text).expanduser()  # Windows shells leave the tilde to us
+
+
+def _count(text: str, least: int = 1) -> int:
+    if not text.isdecimal() or int(text) < least:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {least}")
+    return int(text)
+
+
+def _seed(text: str) -> int:
+    return _count(text, least=0)
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=VALUE")
+    spelled = {"inf": "Infinity", "none": "null"}.get(value.lower(), value.lower()).strip("()[]")
+    try:
+        return name, json.loads(f"[{spelled}]" if "," in value else spelled)
+    except ValueError:
+        return name, value
+
+
+def _say(kind: str, message: object) -> None:
+    print(f"texture-lib: {kind}: {message}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
