@@ -96,7 +96,10 @@ def _opened(path: str | os.PathLike[str]) -> Iterator[Any]:
     oiio.attribute("imageinput:strict", 1)  # or a truncated file is padded with grey
     config = oiio.ImageSpec()
     config.attribute("oiio:UnassociatedAlpha", 1)  # or colours are multiplied by alpha
-    file = oiio.ImageInput.open(os.fsencode(path), config)
+    try:
+        file = oiio.ImageInput.open(os.fspath(path), config)
+    except TypeError:
+        raise ValueError(f"{os.fspath(path)!a}: the name is in an old encoding; rename the file") from None
     if file is None:
         raise _unreadable(path, oiio.geterror())
     try:
