@@ -82,32 +82,35 @@ class Study:
         """Each set's diagonal means, (sets, 2 × steps − 1)."""
         return np.array([diagonal_means(self.matrix(method, condition, name)) for name in self.sets])
 
-    def falls(self, method: str, from_zero: bool = False) -> np.ndarray:
-        """The share of its own score that a frame loses at half the range or more, (conditions, sets).
-
-        A fall of 1 reaches the score of an unrelated texture, which puts all methods on one scale;
-        or, with ``from_zero``, a score of 0, which is how the thesis's plots are read.
-        """
-        scores, step = self.scores[method], np.arange(self.steps)
-        own = np.diagonal(scores, axis1=2, axis2=3).mean(axis=2)
-        far = scores[:, :, np.abs(np.subtract.outer(step, step)) >= self.steps / 2].mean(axis=2)
-        room = own.mean(axis=1, keepdims=True) - (0 if from_zero else self.unrelated[method])
-        return np.divide(own - far, room, out=np.zeros_like(own), where=room > 0)
-
     def table(self, from_zero: bool = False) -> pd.DataFrame:
-        """Mean falls over the sets. Distances have no zero to fall to, so ``from_zero`` leaves them out."""
-        rows = {method: self.falls(method, from_zero).mean(axis=1) for method in self._readable(from_zero)}
+        """The *fall*: the share of its own score that a frame loses at half the range away or more.
+
+        A fall of 1 reaches the score of an unrelated texture, which puts all methods on one scale; or, with
+        ``from_zero``, a score of 0, which is how the thesis's plots are read. Distances have no such zero,
+        and are then left out.
+        """
+        rows = {method: self._falls(method, from_zero)[0] for method in self._readable(from_zero)}
         return pd.DataFrame.from_dict(rows, orient="index", columns=list(COLUMNS))
 
     def sensitive(self, from_zero: bool = False) -> pd.DataFrame:
         """Whether the fall exceeds the control's by `NOTICEABLE` and by two standard errors over the sets."""
         rows = {}
         for method in self._readable(from_zero):
-            falls = self.falls(method, from_zero)
-            excess = falls[:-1] - falls[-1]
-            error = excess.std(axis=1) / np.sqrt(max(len(self.sets) - 1, 1))
-            rows[method] = excess.mean(axis=1) > np.maximum(NOTICEABLE, 2 * error)
+            fall, deviations = self._falls(method, from_zero)
+            error = (deviations[:-1] - deviations[-1]).std(axis=1) / np.sqrt(max(len(self.sets) - 1, 1))
+            rows[method] = fall[:-1] - fall[-1] > np.maximum(NOTICEABLE, 2 * error)
         return pd.DataFrame.from_dict(rows, orient="index", columns=list(CONDITIONS))
+
+    def _falls(self, method: str, from_zero: bool) -> tuple[np.ndarray, np.ndarray]:
+        """Each column's fall, a ratio of means over the sets, and each set's first-order pull on it."""
+        scores, step = self.scores[method], np.arange(self.steps)
+        own = np.diagonal(scores, axis1=2, axis2=3).mean(axis=2)
+        lost = own - scores[:, :, np.abs(np.subtract.outer(step, step)) >= self.steps / 2].mean(axis=2)
+        room = own - (0 if from_zero else self.unrelated[method])
+        mean_room = room.mean(axis=1, keepdims=True)
+        mean_room[mean_room <= 0] = np.inf  # a score that is already at the floor cannot fall
+        fall = lost.mean(axis=1, keepdims=True) / mean_room
+        return fall[:, 0], (lost - fall * room) / mean_room
 
     def _readable(self, from_zero: bool) -> list[str]:
         return [method for method in self.methods if not from_zero or self.scores[method].min() >= 0]

@@ -54,13 +54,11 @@ def curves(study: Study, methods: Sequence[str] | None = None) -> Figure:
 
 def fall_tables(studies: Mapping[str, tuple[Study, bool]]) -> Figure:
     """Tables of falls side by side, each a title with a study and its ``from_zero``. Bold is sensitive."""
+    studies = {title: each for title, each in studies.items() if not each[0].table(each[1]).empty}
     tallest = max(len(study.methods) for study, _ in studies.values())
     fig, axes = figure(1, len(studies), 0.27 * tallest + 1.4, squeeze=False)
     for ax, (title, (study, from_zero)) in zip(axes[0], studies.items(), strict=True):
-        table = study.table(from_zero)
-        if table.empty:
-            ax.set_axis_off()
-            continue
+        table = study.table(from_zero).astype(float)
         marked = study.sensitive(from_zero).reindex(columns=table.columns, fill_value=False).to_numpy()
         drawn = ax.imshow(table, cmap="Blues", vmin=0, vmax=1, aspect="auto")
         for (row, column), fall in np.ndenumerate(table.to_numpy()):

@@ -15,7 +15,7 @@ SHOWN_SIDE = 200  # pixels of each photograph
 
 def structures(greys: Mapping[str, np.ndarray], functions: Sequence[np.ndarray]) -> Figure:
     """Images above their log-normalised structure functions, Ŝ of eq 2.3, on one colour scale."""
-    fig, axes = figure(2, len(greys), 4.6, squeeze=False)
+    fig, axes = figure(2, len(greys), 3.9, squeeze=False)
     limits = {"vmin": min(map(np.min, functions)), "vmax": max(map(np.max, functions))}
     for (top, bottom), (name, grey), function in zip(axes.T, greys.items(), functions, strict=True):
         show_image(top, central_crop(grey, SHOWN_SIDE, 1), name)
@@ -33,7 +33,8 @@ def coastline(profile: np.ndarray, areas: Mapping[str, np.ndarray], scales: Sequ
     for ruler in (1, 5, 21):
         left.plot(np.arange(len(profile))[::ruler], profile[::ruler], ".-", lw=1, label=f"s = {ruler}")
     left.set(title="A longer ruler steps over the detail", xlabel="position (px)", ylabel="height (z-score)")
-    left.legend(ncols=3)
+    left.margins(y=0.15)
+    left.legend(ncols=3, loc="upper center")
     for name, area in areas.items():
         right.loglog(np.array(scales)[area > 1], area[area > 1] - 1, "o-", label=literal(name))
     right.set(title="Area against scale", xlabel="scale s (px)", ylabel="relative area − 1")
@@ -68,8 +69,8 @@ def matrices(expected: np.ndarray, scores: Mapping[str, np.ndarray]) -> Figure:
     )
     titles = {"textons": "(b) Tilburg", "hyperbolic-wavelet": "(c) Lyon", "area-scale": "(d) Worcester"}
     for ax, (name, team) in zip(axes.flat[1:], titles.items(), strict=True):
-        # A few very distant pairs would use up the greys, so white starts at the upper quartile of distance.
-        limits = (float(np.percentile(scores[name], 25)), float(scores[name].max()))
+        # A few very distant pairs would use up the greys, so the furthest 40 % are all white.
+        limits = (float(np.percentile(scores[name], 40)), float(scores[name].max()))
         show_matrix(ax, scores[name], f"{team}'s method: {name}", "−distance", limits=limits)
     return fig
 
