@@ -10,7 +10,7 @@ from texture_lib.core.precision import NEGLIGIBLE, as_floats
 #: Up to this many patches, their own Gram matrix is the quickest way to the vectors.
 FEW_PATCHES = 256
 #: The search stops when every vector v has ‖AAᵀv − σ²v‖ under this share of σ².
-CONVERGED = 0.01
+CONVERGED = 0.02
 
 
 class Eigentexture(NamedTuple):

@@ -103,7 +103,7 @@ def show_matrix(
     ax.spines[:].set_visible(True)
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(5, integer=True))
-    bar = ax.figure.colorbar(drawn, ax=ax, label=label, shrink=0.8, ticks=MaxNLocator(4))
+    bar = ax.figure.colorbar(drawn, ax.inset_axes((1.04, 0, 0.05, 1)), label=label, ticks=MaxNLocator(4))
     bar.formatter.set_useOffset(False)  # type: ignore[attr-defined]
 
 

@@ -1,0 +1,74 @@
+"""The fast steps against the plain float64 transcription, where float32 is at its worst."""
+
+import dataclasses
+
+import numpy as np
+import plain
+import pytest
+from scipy.ndimage import gaussian_filter
+from skimage import data
+
+import texture_lib as tl
+from texture_lib.methods.base import stream
+
+
+def bright_paper(seed, grain, tint=(1, 1, 1)):
+    """Mean 0.8 and contrast 0.2 %."""
+    texture = gaussian_filter(np.random.default_rng(seed).standard_normal((160, 160, 3)), (grain, grain, 0))
+    return (0.8 * (1 + 0.002 * texture / texture.std()) * tint).astype(np.float32)
+
+
+def photograph(seed):
+    picture = (data.brick, data.grass, data.gravel)[seed % 3]()
+    return picture[40 * seed : 40 * seed + 160, :160].astype(np.float32) / 255
+
+
+KINDS = {
+    "photograph": photograph,
+    "white noise": lambda seed: np.random.default_rng(seed).random((160, 160), np.float32),
+    "bright and grainy": lambda seed: bright_paper(seed, 0),
+    "bright and smooth": lambda seed: bright_paper(seed, 4),
+    "bright and tinted": lambda seed: bright_paper(seed, 2, (1, 1 - 0.05 * (seed % 2), 0.9)),
+}
+
+
+@pytest.fixture(scope="module", params=KINDS)
+def images(request):
+    return [KINDS[request.param](seed) for seed in range(8)]
+
+
+@pytest.fixture(scope="module")
+def dictionary(images):
+    return tl.Library.build(images, dataclasses.replace(tl.METHODS["vote"], patches=500)).model
+
+
+@pytest.mark.parametrize("count", [100, 900])
+def test_eigentexture_agrees_with_the_svd(images, count):
+    patches = tl.sample_patches(images[0], count)
+    basis, values = tl.eigentexture(patches)
+    exact, sigma = plain.svd(patches.T, 31)
+
+    gaps = -np.diff(sigma, prepend=np.inf)
+    distinct = np.minimum(gaps[:-1], gaps[1:]) >= 0.02 * sigma[:30]
+    assert basis.dtype == np.float32
+    assert np.abs(np.sum(basis * exact[:, :30], axis=0))[distinct].min() >= 0.999
+    assert np.sum((patches.astype(float) @ basis[:, 1:]) ** 2) >= 0.999 * np.sum(sigma[1:30] ** 2)
+    np.testing.assert_allclose(values, sigma[:30], rtol=0.005)
+    np.testing.assert_allclose(basis.T @ basis, np.eye(30), atol=1e-5)
+
+
+def test_nearest_subspace_picks_the_float64_winner(images, dictionary):
+    patches = tl.sample_patches(images[1], 2000, seed=5)
+    expected = plain.distances(patches.T.astype(float), dictionary.bases.astype(float)).argmin(axis=0)
+    assert np.mean(tl.nearest_subspace(patches, dictionary.bases) == expected) >= 0.999
+
+
+@pytest.mark.parametrize("name", ["eros", "pca", "cosine"])
+def test_combined_votes_pick_the_float64_winner(images, dictionary, name):
+    method = dataclasses.replace(tl.METHODS[f"vote-{name}"], votes=25)
+    bases, w = dictionary.bases.astype(float), dictionary.weights()
+    expected = [
+        plain.combined_winner(getattr(plain, name), method.cut(images[1], corners).T, bases, w)
+        for corners in method.voters(images[1], 25, stream(0, "query"))
+    ]
+    assert method.record(images[1], dictionary, stream(0, "query")).winners.tolist() == expected

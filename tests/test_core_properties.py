@@ -1,0 +1,104 @@
+"""What must hold of chapter 3 for any input."""
+
+from functools import partial
+
+import numpy as np
+import plain
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from texture_lib import core
+from texture_lib.core import bounds, patches, voting
+
+seeds = st.integers(0, 2**32 - 1)
+METRICS = [core.yang, *(partial(core.minkowski, r=r) for r in (1, 2, 3, np.inf))]
+
+
+def random_bases(seed, count, length=9, rank=4):
+    return np.linalg.qr(np.random.default_rng(seed).standard_normal((count, length, rank)))[0]
+
+
+@pytest.mark.parametrize("distance", METRICS)
+@given(seeds)
+def test_metric_axioms(distance, seed):
+    a, b, c = random_bases(seed, 3)
+    assert distance(a, a * [1, -1, -1, 1]) == 0
+    assert distance(a, b) == approx(distance(b, a))
+    assert 0 < distance(a, c) <= distance(a, b) + distance(b, c)
+
+
+@pytest.mark.parametrize("name", ["eros", "pca", "cosine"])
+@given(seeds, st.integers(1, 4))
+def test_similarities(name, seed, rank):
+    similarity, bases, w = getattr(core, name), random_bases(seed, 5), np.array([0.4, 0.3, 0.2, 0.1])
+    assert similarity(bases[0], -bases, w) == approx([getattr(plain, name)(bases[0], b, w) for b in bases])
+    bases[0, :, rank:] = 0
+    scores = similarity(bases[0], bases, w)
+    assert scores[0] == approx(1)
+    assert np.all((scores >= 0) & (scores <= 1 + 1e-12))
+
+
+@given(seeds, st.integers(1, 400), st.integers(1, 90), st.integers(0, 6), st.sampled_from(["f4", "f8"]))
+def test_eigentexture_of_any_shape_and_rank(seed, count, length, rank, dtype):
+    rng = np.random.default_rng(seed)
+    rows = (rng.integers(-9, 9, (count, rank)) @ rng.integers(-9, 9, (rank, length))).astype(dtype)
+    basis, values = core.eigentexture(rows, 8)
+    exact = np.linalg.svd(rows.astype(float), compute_uv=False)[:8]
+    assert np.count_nonzero(values) == np.linalg.matrix_rank(rows.astype(float))
+    assert values[: len(exact)] == approx(exact, rel=1e-3, abs=1e-5 * exact[0])
+    np.testing.assert_allclose(rows @ basis @ basis.T, rows, atol=1e-5 * exact[0])
+
+
+@given(seeds, st.integers(1, 6), st.sampled_from([(), (3,)]))
+def test_patches_are_windows_of_the_image(seed, size, channels):
+    image = np.random.default_rng(seed).random((6, 9, *channels))
+    corners = patches.draw_corners(image, 7, size, seed)
+    expected = [image[y : y + size, x : x + size].ravel() for y, x in corners]
+    np.testing.assert_array_equal(core.sample_patches(image, 7, size, seed), expected)
+    np.testing.assert_array_equal(patches.draw_corners(image, 3, size, seed), corners[:3])
+
+
+def test_shrinking_and_reordering_keep_channels_apart():
+    small = np.arange(12.0).reshape(2, 2, 3)
+    large = small.repeat(3, axis=0).repeat(3, axis=1).reshape(1, -1)
+    assert patches.shrink(large, 2, 3)[0] == approx(small.ravel())
+    assert patches.reorder(small.reshape(1, -1), 2, slice(None))[0] == approx(small.swapaxes(0, 1).ravel())
+
+
+def test_ties_are_shared_and_round_off_is_a_tie():
+    scores = np.tile([1, 0.5, 1 + 1e-13, 1 - 1e-13], (3000, 1))
+    tally = np.bincount(voting.winners(scores, np.random.default_rng(0).random(3000)))
+    assert tally == approx([1000, 0, 1000, 1000], abs=100)
+
+
+@given(seeds, st.none() | st.integers(1, 9))
+def test_an_optimized_election_is_consistent(seed, drop):
+    ballots = np.random.default_rng(seed).random((60, 8))
+    record = core.optimized_vote(
+        lambda votes, classes: classes[ballots[votes][:, classes].argmax(axis=1)],
+        np.ones(8, bool),
+        voting.round_sizes(15, 0.7, 6),
+        drop,
+    )
+    assert record.won.sum() == len(record.winners) == record.entered.max()
+    assert np.all(record.standing[1:] <= record.standing[:-1])
+    assert not record.tallies[~record.standing[:-1]].any()
+    assert record.standing[-1, record.ranking.argmax()]
+
+
+@given(st.floats(0.51, 0.99), st.integers(1, 500))
+def test_chernoff_is_a_lower_bound(p, votes):
+    assert bounds.chernoff_confidence(p, votes) <= bounds.majority_chance(p, votes)
+
+
+@pytest.mark.parametrize("count", [5, 300])
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_nan_patches_are_refused(count):
+    rows = np.ones((count, 9), np.float32)
+    rows[2, 2] = np.nan
+    with pytest.raises(ValueError, match="NaN"):
+        core.eigentexture(rows)
+    with pytest.raises(ValueError, match="NaN"):
+        core.nearest_subspace(rows, random_bases(0, 2))

@@ -1,0 +1,124 @@
+"""The thesis's methods through the public interface."""
+
+from dataclasses import replace
+
+import joblib
+import numpy as np
+import pytest
+from pytest import approx
+from skimage import data
+
+import texture_lib as tl
+from texture_lib import core
+from texture_lib.evaluation.matrices import similarity_matrices
+from texture_lib.methods import thesis
+
+
+def small(name, **changes):
+    method = replace(tl.METHODS[name], size=9, patches=300, rank=8)
+    if isinstance(method, thesis.Vote):
+        method = replace(method, votes=90, patches_per_vote=20)
+    if isinstance(method, thesis.OptimizedVote):
+        method = replace(method, first_round=30, patches_per_vote=20)
+    return replace(method, **changes)
+
+
+def grating(period, phase=0.0):
+    return np.tile(0.5 + 0.4 * np.sin(2 * np.pi * np.arange(60) / period + phase), (60, 1)).astype("f4")
+
+
+PHOTOS = [
+    picture()[top : top + 90, :90].astype("f4") / 255
+    for picture in (data.brick, data.grass, data.gravel)
+    for top in (0, 200)
+]
+LOW_RANK = [
+    grating(5),
+    grating(5).T,
+    grating(11),
+    np.ones((20, 20), "f4"),
+    np.zeros((20, 20), "f4"),
+    PHOTOS[0][:9, :9],
+]
+every_method = pytest.mark.parametrize("name", thesis.METHODS)
+
+
+@every_method
+@pytest.mark.parametrize("precision", ["float32", "float64"])
+def test_low_rank_images_give_finite_repeatable_scores(name, precision):
+    method = small(name, precision=precision)
+    matrix = tl.similarity_matrix(LOW_RANK, method)
+    assert np.isfinite(matrix).all()
+    np.testing.assert_array_equal(matrix, tl.similarity_matrix(LOW_RANK, method))
+    if name in ("pca", "vote", "vote-pca", "opt-vote"):
+        assert matrix[:3].argmax(axis=1).tolist() == [0, 1, 2]
+
+
+@every_method
+def test_a_matrix_row_is_what_a_library_scores(name):
+    method = small(name, precision="float64")
+    assert tl.similarity_matrix(PHOTOS, method, seed=3)[2] == approx(
+        tl.Library.build(PHOTOS, method, seed=3).scores(PHOTOS[2])
+    )
+    left_out = tl.similarity_matrix(PHOTOS, method, leave_out=True, seed=3)[0]
+    assert left_out[1:] == approx(tl.Library.build(PHOTOS[1:], method, seed=3).scores(PHOTOS[0]))
+    assert left_out[0] == min(0, left_out[1:].min())
+
+
+def test_sharing_work_and_workers_change_nothing():
+    methods = {name: small(name) for name in thesis.METHODS}
+    with joblib.parallel_config(n_jobs=3):
+        together = similarity_matrices(PHOTOS, methods)
+    with joblib.parallel_config(n_jobs=1):
+        for name, method in methods.items():
+            np.testing.assert_array_equal(together[name], tl.similarity_matrix(PHOTOS, method))
+
+
+@pytest.mark.parametrize("method", [small("vote"), small("vote-pca"), small("opt-vote", drop=1)])
+def test_tied_classes_share_the_votes_whatever_their_order(method):
+    images = [grating(7, 0.0) * 0.9, grating(7, 1.0), grating(7, 2.0) * 0.8, PHOTOS[0]]
+    forward = tl.Library.build(images, method).scores(grating(7, 0.5))
+    backward = tl.Library.build(images[::-1], method).scores(grating(7, 0.5))
+    np.testing.assert_array_equal(forward, backward[::-1])
+    assert forward[:3].min() > 0.2 > forward[3]
+
+
+@pytest.mark.parametrize("scheme", ["pca", "vote-pca", "opt-vote-pca"])
+def test_a_users_similarity_plugs_into_every_scheme(scheme):
+    own = small(scheme, similarity=lambda query, bases, w: core.pca(query, bases, w), precision="float64")
+    assert tl.similarity_matrix(PHOTOS, own) == approx(
+        tl.similarity_matrix(PHOTOS, replace(own, similarity="pca"))
+    )
+
+
+def test_the_order_of_pixels_cannot_matter():
+    by_rows, by_columns = (small("pca", order=order, patches=200) for order in ("rows", "columns"))
+    assert tl.similarity_matrix(PHOTOS, by_rows) == approx(tl.similarity_matrix(PHOTOS, by_columns), abs=1e-5)
+
+
+def test_centring_removes_the_floor_under_perpendicular_stripes():
+    assert tl.similarity_matrix(LOW_RANK[:2], small("pca"))[0, 1] > 0.5
+    assert tl.similarity_matrix(LOW_RANK[:2], small("pca", centre=True))[0, 1] < 0.01
+
+
+def test_resampled_patches_see_a_coarser_scale():
+    magnified = [image.repeat(2, axis=0).repeat(2, axis=1) for image in LOW_RANK[:3]]
+    model = tl.Library.build(LOW_RANK[:3], small("vote")).model
+    assert small("vote", resample=2).score(magnified[0], model, np.random.default_rng(0))[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("vote", {"votes": 0}),
+        ("eros", {"size": 2.5}),
+        ("eros", {"similarity": "erso"}),
+        ("eros", {"precision": "float16"}),
+        ("opt-vote", {"decay": 1.5}),
+        ("opt-vote", {"drop": 0}),
+        ("minkowski", {"r": 0}),
+    ],
+)
+def test_a_bad_parameter_is_named(name, change):
+    with pytest.raises(ValueError, match=f"^{next(iter(change))} must be"):
+        replace(tl.METHODS[name], **change)
