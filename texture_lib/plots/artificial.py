@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -11,7 +12,8 @@ from texture_lib.datasets.conditions import CONDITIONS, frame_of
 from texture_lib.plots.style import COLOURS, figure, show_image
 
 SHOWN = (1, 5, 10, 15, 20)
-STRIP_WIDTH = 7.0  # inches
+STRIP_WIDTH = 6.4  # inches
+GREYS = matplotlib.colormaps["gray"].resampled(32)  # enough for a thumbnail, and half the file size of 256
 
 
 def strip(
@@ -19,9 +21,9 @@ def strip(
 ) -> Figure:
     """Frames 1, 5, 10, 15 and 20, as the thesis shows them."""
     rows = 2 if histograms else 1
-    fig, axes = figure(rows, len(SHOWN), 3.1 if histograms else 1.85, width=STRIP_WIDTH, squeeze=False)
+    fig, axes = figure(rows, len(SHOWN), 2.9 if histograms else 1.7, width=STRIP_WIDTH, squeeze=False)
     for column, i, frame in zip(axes.T, SHOWN, frames, strict=True):
-        show_image(column[0], frame, f"frame {i}", stretch)
+        _thumbnail(column[0], frame, f"frame {i}", stretch)
         if histograms:
             _histogram(column[1], frame)
             column[1].set(yticks=[], ylabel="pixels" if i == 1 else "")
@@ -37,13 +39,13 @@ def set_strip(name: str, paper: np.ndarray | None = None) -> Figure:
     return strip(frames, title, stretch, histograms=name == "paper spread")
 
 
-def conditions_grid(name: str, paper: np.ndarray | None = None, steps: int = 4) -> Figure:
+def conditions_grid(name: str, paper: np.ndarray | None = None, steps: int = 3) -> Figure:
     """Frame 10 of a set under each condition and the control, from the first step (top) to the last."""
-    fig, axes = figure(steps, len(CONDITIONS) + 1, 1.2 * steps + 0.2, width=STRIP_WIDTH)
+    fig, axes = figure(steps, len(CONDITIONS) + 1, 1.1 * steps + 0.2, width=STRIP_WIDTH)
     for column, condition in zip(axes.T, [*CONDITIONS, CONTROL], strict=True):
         for step, frame in enumerate(altered_frames(name, condition, paper, steps)):
             heading = f"{condition}\n" if step == 0 else ""
-            show_image(column[step], frame, heading + step_label(condition, step, steps), stretch=False)
+            _thumbnail(column[step], frame, heading + step_label(condition, step, steps))
     return fig
 
 
@@ -56,16 +58,25 @@ def step_label(condition: str, step: int, steps: int) -> str:
 
 def inspect_frame(frame: np.ndarray, title: str) -> Figure:
     """A frame as it is, its histogram, and its spectrum over five decades."""
-    fig, (picture, histogram, spectrum) = figure(1, 3, 3.0)
+    fig, (picture, histogram, spectrum) = figure(1, 3, 2.6)
     show_image(picture, frame, title, stretch=False)
     _histogram(histogram, frame)
     histogram.set(ylabel="pixels", title=f"standard deviation {frame.std():.3f}")
     window = np.outer(*(np.hanning(side) for side in frame.shape))
     power = np.abs(np.fft.fftshift(np.fft.fft2((frame - frame.mean()) * window))) ** 2
     decades = np.log10(power / max(power.max(), 1) + 1e-12)
-    spectrum.imshow(decades, cmap="gray_r", vmin=-5, vmax=0, extent=(-100.5, 99.5, 99.5, -100.5))
-    spectrum.set(title="spectrum (black is strong)", xlabel="cycles across", ylabel="cycles down")
+    drawn = spectrum.imshow(decades, cmap="gray_r", vmin=-5, vmax=0, extent=(-100.5, 99.5, 99.5, -100.5))
+    spectrum.set(title="spectrum", xlabel="cycles across", ylabel="cycles down")
+    fig.colorbar(drawn, cax=spectrum.inset_axes((1.04, 0, 0.05, 1)), label="log₁₀ of relative power")
     return fig
+
+
+def _thumbnail(ax: Axes, frame: np.ndarray, title: str, stretch: bool = False) -> None:
+    show_image(ax, frame, title, stretch)
+    ax.images[0].set(cmap=GREYS, interpolation_stage="data")
+    ax.set_axis_on()  # an outline, or a white frame would vanish
+    ax.set(xticks=[], yticks=[])
+    ax.spines[:].set(visible=True, linewidth=0.4)
 
 
 def _histogram(ax: Axes, frame: np.ndarray) -> None:
