@@ -10,6 +10,7 @@ import scipy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from texture_lib.library import Library
 from texture_lib.methods import METHODS, teams
 from texture_lib.methods.base import stream
 from texture_lib.methods.teams.area_scale import relative_area
@@ -178,3 +179,26 @@ def test_parameters_survive_json(method):
     assert score(restored, texture(2), fit(restored, images)) == score(
         method, texture(2), fit(method, images)
     )
+
+
+@pytest.mark.parametrize(
+    "name, parameter, value",
+    [
+        ("hyperbolic-wavelet", "levels", 0),
+        ("hyperbolic-wavelet", "q", float("nan")),
+        ("area-scale", "scales", (1, -2)),
+        ("textons", "centres", 2.5),
+        ("lbp", "radii", ()),
+    ],
+)
+def test_a_bad_parameter_is_refused_by_name(name, parameter, value):
+    with pytest.raises(ValueError, match=f"{parameter} must be"):
+        dataclasses.replace(METHODS[name], **{parameter: value})
+
+
+@pytest.mark.parametrize("name", teams.METHODS)
+def test_a_saved_library_gives_the_same_scores(name, tmp_path):
+    library = Library.build([texture(grain) for grain in GRAINS], name)
+    library.save(tmp_path / "papers")
+    query = texture(1, seed=1)
+    np.testing.assert_array_equal(Library.load(tmp_path / "papers").scores(query), library.scores(query))

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from texture_lib.methods.base import Method
-from texture_lib.methods.teams.common import central_crop, chi_squared, standardise
+from texture_lib.methods.teams.common import central_crop, chi_squared, require_positive, standardise
 
 
 def relative_area(heights: np.ndarray, scale: int) -> float:
@@ -35,6 +35,9 @@ class AreaScale(Method):
     scales: tuple[int, ...] = (1, 2, 3, 5, 8, 13, 21, 34)
 
     fitted_once: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        require_positive(self, "crop", "scales")
 
     def describe(self, image: np.ndarray, rng: np.random.Generator) -> dict[str, np.ndarray]:
         heights = standardise(central_crop(image, self.crop, smallest=min(self.scales) + 1))

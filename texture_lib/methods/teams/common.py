@@ -7,6 +7,15 @@ from texture_lib.images import to_grey
 FLAT = 1e-7  # a standard deviation this small is float32 round-off, not texture
 
 
+def require_positive(method: object, *names: str, whole: bool = True) -> None:
+    """Refuse parameters, single or in a list, that would give a crash or meaningless scores later."""
+    for name in names:
+        given = getattr(method, name)
+        values = np.asarray(given)
+        if not values.size or values.dtype.kind not in ("iu" if whole else "iuf") or not (values > 0).all():
+            raise ValueError(f"{name} must be {'whole and ' if whole else ''}positive, not {given!r}")
+
+
 def central_crop(image: np.ndarray, side: int, smallest: int) -> np.ndarray:
     """The central square in grey; along an axis shorter than ``side``, all there is (reading 30)."""
     top, left = (max(length - side, 0) // 2 for length in image.shape[:2])

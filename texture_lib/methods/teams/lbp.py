@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from texture_lib.methods.base import Method
-from texture_lib.methods.teams.common import central_crop
+from texture_lib.methods.teams.common import central_crop, require_positive
 
 
 def pattern_histogram(grey: np.ndarray, radius: int) -> np.ndarray:
@@ -33,6 +33,9 @@ class LocalBinaryPatterns(Method):
     radii: tuple[int, ...] = (1, 2, 3)
 
     fitted_once: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        require_positive(self, "crop", "radii")
 
     def describe(self, image: np.ndarray, rng: np.random.Generator) -> dict[str, np.ndarray]:
         grey = central_crop(image, self.crop, smallest=2 * max(self.radii) + 1)

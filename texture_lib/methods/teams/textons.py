@@ -13,7 +13,7 @@ import scipy
 from numpy.lib.stride_tricks import sliding_window_view
 
 from texture_lib.methods.base import Method
-from texture_lib.methods.teams.common import central_crop, chi_squared, standardise
+from texture_lib.methods.teams.common import central_crop, chi_squared, require_positive, standardise
 from texture_lib.parallel import parallel_map
 
 WEBER = 0.03  # the usual constant of Weber's-law contrast normalisation
@@ -79,6 +79,9 @@ class Textons(Method):
 
     fitted_once: ClassVar[bool] = True
     transductive: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        require_positive(self, "crop", "size", "dimensions", "patches", "centres", "kept", "max_textons")
 
     def projection(self) -> np.ndarray:
         """The D × N² matrix of standard normal numbers."""

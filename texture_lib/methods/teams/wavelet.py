@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from texture_lib.methods.base import Method
-from texture_lib.methods.teams.common import central_crop, standardise
+from texture_lib.methods.teams.common import central_crop, require_positive, standardise
 
 ROUND_OFF = 1e-6  # of a unit-variance image's coefficients: all that a flat frame or a pure grating has
 
@@ -63,6 +63,10 @@ class HyperbolicWavelet(Method):
     p: float = 1
 
     fitted_once: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        require_positive(self, "crop", "levels")
+        require_positive(self, "q", "p", whole=False)
 
     def describe(self, image: np.ndarray, rng: np.random.Generator) -> dict[str, np.ndarray]:
         import pywt
