@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass, replace
 
+import joblib
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from skimage import data
 
 import texture_lib as tl
 from texture_lib.datasets.collection import as_collection
-from texture_lib.evaluation import cache, matrices
+from texture_lib.evaluation import cache, matrices, tables, trials
 from texture_lib.evaluation.measures import estimate, group_accuracy, retrieval
 from texture_lib.evaluation.protocols import evaluate, one_shot, one_shot_draws
+from texture_lib.evaluation.trials import LEFT_IN, LEFT_OUT, Trial, run_trials
 
 
 @dataclass(frozen=True)
@@ -102,13 +105,13 @@ class TestCache:
     def computed(self, monkeypatch, tmp_path):
         """The names of the methods that were really computed."""
         monkeypatch.setenv("TEXTURE_CACHE", str(tmp_path))
-        names, compute = [], matrices.matrices_by_protocol
+        names, compute = [], matrices.score_all
 
-        def spy(collection, methods, *rest):
+        def spy(references, queries, methods, **rest):
             names.extend(methods)
-            return compute(collection, methods, *rest)
+            return compute(references, queries, methods, **rest)
 
-        monkeypatch.setattr(matrices, "matrices_by_protocol", spy)
+        monkeypatch.setattr(matrices, "score_all", spy)
         self.first = self.run()["eros"]
         names.clear()
         return names
@@ -143,3 +146,56 @@ class TestCache:
             monkeypatch.setattr(cache, "_IMPORTED", "edited")
         self.run()
         assert computed == ["eros"]
+
+
+class TestTrials:
+    IMAGES = [data.brick()[i : i + 60, :60] for i in (0, 99, 200)] + [
+        data.grass()[i : i + 60, :60] for i in (0, 99)
+    ]
+    LABELS = ["brick"] * 3 + ["grass"] * 2
+    METHODS = {
+        **{
+            name: replace(tl.METHODS[name], size=7, patches=200, rank=5)
+            for name in ("eros", "vote", "opt-vote")
+        },
+        "own": Brightness(),
+    }
+
+    def test_scores_are_the_matrices_and_a_left_out_query_never_comes_first(self):
+        for name, trial in run_trials(self.IMAGES, self.METHODS, repeats=20).items():
+            for protocol, leave_out in ((LEFT_OUT, True), (LEFT_IN, False)):
+                matrix = tl.similarity_matrix(self.IMAGES, self.METHODS[name], leave_out)
+                assert trial.scores[protocol] == approx(matrix)
+            assert trial.firsts.sum(axis=2) == approx(1)
+            assert not trial.firsts[LEFT_OUT].diagonal().any()
+
+    def test_an_interrupted_run_resumes(self, monkeypatch, tmp_path):
+        monkeypatch.setenv("TEXTURE_CACHE", str(tmp_path))
+        query, done = trials._query, []
+
+        def interrupted_once(panel, image, name, position, repeats):
+            done.append(position)
+            if done == [0, 1, 2]:
+                raise KeyboardInterrupt
+            return query(panel, image, name, position, repeats)
+
+        monkeypatch.setattr(trials, "_query", interrupted_once)
+        with joblib.parallel_config(n_jobs=1):
+            with pytest.raises(KeyboardInterrupt):
+                run_trials(self.IMAGES, {"eros": self.METHODS["eros"]}, cached=True)
+            run_trials(self.IMAGES, {"eros": self.METHODS["eros"]}, cached=True)
+        assert done == [0, 1, 2, 2, 3, 4]
+
+    def test_tables_by_hand(self):
+        def always(*answers):
+            firsts = np.stack([np.eye(5)[list(answers)]] * 2)
+            return Trial(firsts, firsts, firsts, 1.0)
+
+        both = {"good": always(1, 2, 0, 4, 3), "poor": always(1, 3, 3, 4, 0)}
+        table = tables.accuracy_table(both, self.LABELS)
+        assert table.loc["poor", "left out: % right"].startswith("40.0")
+        assert table["left in: SD of p_c"].tolist() == ["0.00", "0.49"]
+        kinds = tables.accuracy_by_kind(both, self.LABELS, list("xxxyy"))
+        assert kinds.loc["poor"].tolist() == [33.3, 50, 33.3, 50]
+        lead = tables.differences(both, self.LABELS, [("good", "poor"), ("good", "absent")])
+        assert lead.to_numpy().tolist() == [["good", "poor", "+60.0 ± 101.6", "within noise"]]

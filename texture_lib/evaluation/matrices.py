@@ -1,11 +1,12 @@
 """Every image against every other (§3.8)."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from texture_lib.datasets.collection import Collection, as_collection
+from texture_lib.datasets.collection import as_collection
 from texture_lib.evaluation.cache import images_digest, remembered
 from texture_lib.evaluation.scoring import score_all
 from texture_lib.library.scale import at_common_scale
@@ -35,18 +36,8 @@ def similarity_matrices(
     With ``cached``, a built-in method's matrix is kept on disk for as long as nothing that made it changes.
     """
     collection = at_common_scale(as_collection(images))
-    inputs = ("matrix", images_digest(collection), leave_out, seed) if cached else None
-    stacks = remembered(
-        lambda some: matrices_by_protocol(collection, some, [leave_out], seed), named(methods), inputs
-    )
-    return {name: stack[0] for name, stack in stacks.items()}
-
-
-def matrices_by_protocol(
-    collection: Collection, methods: Mapping[str, Method], leave_out: Sequence[bool], seed: int
-) -> dict[str, np.ndarray]:
-    """For each method, one matrix for each choice of ``leave_out``, from one pass over the queries."""
-    if any(leave_out) and len(collection) < 2:
+    if leave_out and len(collection) < 2:
         raise ValueError("leaving the query out needs at least two images")
-    left_out = [[i if each else None for each in leave_out] for i in range(len(collection))]
-    return score_all(collection, collection, methods, left_out, seed)
+    inputs = ("matrix", images_digest(collection), leave_out, seed) if cached else None
+    compute = partial(score_all, collection, collection, seed=seed, leave_out=leave_out)
+    return remembered(compute, named(methods), inputs)

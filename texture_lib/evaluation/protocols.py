@@ -1,6 +1,5 @@
 """Ways to test methods on a labelled collection."""
 
-import time
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -8,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from texture_lib.datasets.collection import Collection, as_collection
-from texture_lib.evaluation.matrices import matrices_by_protocol
 from texture_lib.evaluation.measures import (
     Estimate,
     estimate,
@@ -19,16 +17,13 @@ from texture_lib.evaluation.measures import (
     retrieval,
 )
 from texture_lib.evaluation.scoring import panels, score_all
-from texture_lib.library import steps
-from texture_lib.library.describing import prepared
+from texture_lib.evaluation.trials import LEFT_IN, LEFT_OUT, run_trials
 from texture_lib.library.scale import at_common_scale
 from texture_lib.methods import Method, named
 
 Methods = Iterable[str | Method] | Mapping[str, str | Method]
 
 DRAWS = 5
-#: A method is timed on up to five queries, but no new one starts after this many seconds.
-TIMING_SECONDS = 1.0
 
 
 def one_shot_draws(collection: Collection) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -58,28 +53,16 @@ def one_shot(images: Any, methods: Methods, seed: int = 0) -> dict[str, Estimate
         if not len(queries):
             continue
         sides = collection.subset(references), collection.subset(queries)
-        for name, scores in score_all(*sides, chosen, [[None]] * len(queries), seed).items():
-            answers[name].extend(codes[references[ranking(scores[0], seed)[:, 0]]])
+        for name, scores in score_all(*sides, chosen, seed).items():
+            answers[name].extend(codes[references[ranking(scores, seed)[:, 0]]])
         truth.extend(codes[queries])
     return {name: estimate(np.equal(given, truth), truth) for name, given in answers.items()}
 
 
 def query_seconds(collection: Collection, methods: Methods, seed: int = 0) -> dict[str, float]:
     """The median time that each method takes, alone, to score one decoded image against the collection."""
-    seconds = {}
-    positions = np.linspace(0, len(collection) - 1, 5).astype(int)
-    for panel in panels(collection, named(methods), seed):
-        for name, method in panel.methods.items():
-            times: list[float] = []
-            for i in positions:
-                image = prepared(collection.sources[i], collection.names[i], panel.colour)
-                start = time.perf_counter()
-                steps.score(method, image, panel.model, seed, collection.names[i])
-                times.append(time.perf_counter() - start)
-                if sum(times) > TIMING_SECONDS:
-                    break
-            seconds[name] = float(np.median(times))
-    return seconds
+    each = (panel.seconds(collection) for panel in panels(collection, named(methods), seed))
+    return {name: seconds for times in each for name, seconds in times.items()}
 
 
 def evaluate(images: Any, methods: Methods, seed: int = 0) -> pd.DataFrame:
@@ -93,20 +76,19 @@ def evaluate(images: Any, methods: Methods, seed: int = 0) -> pd.DataFrame:
             "evaluation needs at least two images with the same label: "
             "put each paper's images in a subfolder, or give labels in metadata.csv"
         )
-    matrices = matrices_by_protocol(collection, chosen, [True, False], seed)
-    shots, seconds = one_shot(collection, chosen, seed), query_seconds(collection, chosen, seed)
+    shots = one_shot(collection, chosen, seed)
     rows = []
-    for name, (left_out, left_in) in matrices.items():
+    for name, trial in run_trials(collection, chosen, repeats=0, seed=seed).items():
         measures = {
             "one-shot": shots[name],
-            **retrieval(left_out, collection.labels, seed),
-            "group accuracy": group_accuracy(left_in, collection.labels, seed),
+            **retrieval(trial.scores[LEFT_OUT], collection.labels, seed),
+            "group accuracy": group_accuracy(trial.scores[LEFT_IN], collection.labels, seed),
         }
         rows.append(
             {
                 "method": name,
                 **{measure: str(result) for measure, result in measures.items()},
-                "ms a query": round(1000 * seconds[name], 1),
+                "ms a query": round(1000 * trial.seconds, 1),
                 "note": "matrix is transductive" if getattr(chosen[name], "transductive", False) else "",
             }
         )

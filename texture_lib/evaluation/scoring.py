@@ -1,5 +1,6 @@
 """Many queries against one set of references, by several methods at once."""
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -14,6 +15,9 @@ from texture_lib.methods import Method
 from texture_lib.methods.thesis.hearing import Hearing, can_share
 from texture_lib.parallel import parallel_map
 
+#: A method is timed on this many queries, but no new one starts after this many seconds.
+TIMED_QUERIES, TIMING_SECONDS = 5, 1.0
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -26,6 +30,10 @@ class Panel:
     colour: bool
     seed: int
 
+    @property
+    def shares_hearings(self) -> bool:
+        return can_share(next(iter(self.methods.values())))
+
     def hear(self, image: np.ndarray, left_out: Sequence[int | None], seed: int) -> Hearing:
         """For the thesis's methods: a hearing with one field for each reference left out, or None."""
         fields = [np.arange(len(self.descriptions)) != position for position in left_out]
@@ -33,7 +41,7 @@ class Panel:
 
     def scores(self, image: np.ndarray, name: str, left_out: Sequence[int | None], seed: int) -> np.ndarray:
         """(methods, len(left_out), M). A reference left out gets zero, or the lowest score if less."""
-        if can_share(next(iter(self.methods.values()))):
+        if self.shares_hearings:
             with steps._naming(name):
                 hearing = self.hear(image, left_out, seed)
                 rows = [[hearing.scores(m, k) for k in range(len(left_out))] for m in self.methods.values()]
@@ -41,18 +49,33 @@ class Panel:
             rows = [self._alone(image, name, left_out, seed)]
         return ranked_last(np.array(rows, np.float64), left_out)
 
+    def seconds(self, queries: Collection) -> dict[str, float]:
+        """Each method's median time, alone, for one decoded query."""
+        medians = {}
+        for name, method in self.methods.items():
+            times: list[float] = []
+            for i in np.linspace(0, len(queries) - 1, TIMED_QUERIES).astype(int):
+                image = prepared(queries.sources[i], queries.names[i], self.colour)
+                start = time.perf_counter()
+                steps.score(method, image, self.model, self.seed, queries.names[i])
+                times.append(time.perf_counter() - start)
+                if sum(times) > TIMING_SECONDS:
+                    break
+            medians[name] = float(np.median(times))
+        return medians
+
     def _alone(self, image: np.ndarray, name: str, left_out: Sequence[int | None], seed: int) -> list[Any]:
-        method = self.describer
+        method, count = self.describer, len(self.descriptions)
         if getattr(method, "fitted_once", False) or set(left_out) == {None}:
-            return [steps.score(method, image, self.model, seed, name)] * len(left_out)
+            return [steps.score(method, image, self.model, seed, name, count)] * len(left_out)
         rows = []
         for position in left_out:
             if position is None:
-                rows.append(steps.score(method, image, self.model, seed, name))
+                rows.append(steps.score(method, image, self.model, seed, name, count))
                 continue
             others = self.descriptions[:position] + self.descriptions[position + 1 :]
             model = steps.fit(method, others, [None] * len(others), self.seed)
-            rows.append(np.insert(steps.score(method, image, model, seed, name), position, 0))
+            rows.append(np.insert(steps.score(method, image, model, seed, name, count - 1), position, 0))
         return rows
 
 
@@ -73,14 +96,15 @@ def score_all(
     references: Collection,
     queries: Collection,
     methods: Mapping[str, Method],
-    left_out: Sequence[Sequence[int | None]],
     seed: int,
+    leave_out: bool = False,
 ) -> dict[str, np.ndarray]:
-    """For each method, (protocols, queries, M); ``left_out`` has one entry a protocol for each query."""
+    """For each method, (queries, M). With ``leave_out``, query i is scored without reference i."""
     results: dict[str, np.ndarray] = {}
+    left_out = range(len(queries)) if leave_out else [None] * len(queries)
     jobs = list(zip(queries.sources, queries.names, left_out, strict=True))
     for panel in panels(references, methods, seed):
-        rows = np.stack(parallel_map(partial(_score, panel), jobs, "Scoring"), axis=2)
+        rows = np.stack(parallel_map(partial(_score, panel), jobs, "Scoring"), axis=1)
         results.update(zip(panel.methods, rows, strict=True))
     return {name: results[name] for name in methods}
 
@@ -94,6 +118,6 @@ def ranked_last(scores: np.ndarray, left_out: Sequence[int | None]) -> np.ndarra
     return scores
 
 
-def _score(panel: Panel, job: tuple[Source, str, Sequence[int | None]]) -> np.ndarray:
+def _score(panel: Panel, job: tuple[Source, str, int | None]) -> np.ndarray:
     source, name, left_out = job
-    return panel.scores(prepared(source, name, panel.colour), name, left_out, panel.seed)
+    return panel.scores(prepared(source, name, panel.colour), name, [left_out], panel.seed)[:, 0]

@@ -80,16 +80,22 @@ class Lesson:
         """
         self._caption(fig, source)
         if name and self._writes:
-            (FIGURES / f"{name}.png").write_bytes(png(fig, PRINT_DPI))
+            self.save(png(fig, PRINT_DPI), f"{name}.png")
         _display_png(png(fig))
 
     def table(self, table: pd.DataFrame, name: str | None = None, source: str | None = None) -> None:
         """Show a table. Under ``make figures``, a named one is also saved, saying what made it."""
         table = table.reset_index() if table.index.names != [None] else table
-        if name and self._writes:
+        if name:
             stamped = table.assign(source=self._made_by(source))
-            stamped.to_csv(FIGURES / f"{name}.csv", index=False, lineterminator="\n")
+            self.save(stamped.to_csv(index=False, lineterminator="\n").encode(), f"{name}.csv")
         _display_table(table, self._made_by(source))
+
+    def save(self, data: bytes, file_name: str) -> None:
+        """Write a file to figures/, but only under ``make figures`` on the simulated samples."""
+        if self._writes:
+            FIGURES.mkdir(exist_ok=True)
+            (FIGURES / file_name).write_bytes(data)
 
     def explore(
         self, draw: Callable[..., Figure], run: bool = False, source: str | None = None, **controls: Any

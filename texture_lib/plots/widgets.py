@@ -25,7 +25,7 @@ def slider(description: str, low: float, high: float, value: float, step: float 
         step=step,
         description=description,
         continuous_update=False,
-        readout_format="d" if whole else ".3~g",
+        readout_format="d" if whole else ".3g",
         style=_WIDE_LABEL,
         layout={"width": "380px"},
     )
