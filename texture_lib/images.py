@@ -1,6 +1,7 @@
 """Files to arrays."""
 
 import os
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +11,7 @@ import numpy as np
 
 LUMA = np.array([0.2126, 0.7152, 0.0722], dtype=np.float32)  # Rec. 709
 MAX_PIXELS = 400_000_000
+_PREVIEW_PIXELS = 320 * 320
 
 # For each value of the orientation tag: swap the axes?, then the direction of the rows and of the columns.
 _ORIENTATIONS = {
@@ -34,8 +36,11 @@ def read_image(path: str | os.PathLike[str]) -> np.ndarray:
         if pixels is None or file.has_error:
             raise _unreadable(path, file.geterror())
         swap, rows, columns = _ORIENTATIONS.get(spec.get_int_attribute("Orientation"), (False, 1, 1))
+        white_is_zero = spec.get_int_attribute("tiff:PhotometricInterpretation", -1) == 0
     pixels = (pixels.swapaxes(0, 1) if swap else pixels)[::rows, ::columns]
-    return checked_image(pixels, str(path)).astype(np.float32, copy=False)
+    image = checked_image(pixels, str(path)).astype(np.float32, copy=False)
+    # OpenImageIO turns a white-is-zero TIFF the right way round only up to 8 bits.
+    return 1 - image if white_is_zero and pixels.dtype != np.uint8 else image
 
 
 def is_colour_file(path: str | os.PathLike[str]) -> bool:
@@ -103,21 +108,47 @@ def _opened(path: str | os.PathLike[str]) -> Iterator[Any]:
     if file is None:
         raise _unreadable(path, oiio.geterror())
     try:
+        if file.has_error:  # a progressive JPEG is decoded as it is opened
+            raise _unreadable(path, file.geterror())
         sizes = [file.spec().image_pixels()]
-        while file.format_name() == "tiff" and file.seek_subimage(len(sizes), 0):
-            sizes.append(file.spec().image_pixels())
-        file.geterror()  # of seeking past the last page
+        if file.format_name() == "tiff":
+            while file.seek_subimage(len(sizes), 0):
+                sizes.append(file.spec().image_pixels())
+            file.geterror()  # of seeking past the last page
+            file.seek_subimage(sizes.index(max(sizes)), 0)
+            if max(sizes) <= _PREVIEW_PIXELS or file.spec().get_int_attribute("tiff:subfiletype") & 1:
+                _refuse_lone_preview(path)
         if max(sizes) > MAX_PIXELS:
             raise ValueError(
-                f"{path}: {max(sizes) / 1e6:,.0f} megapixels is past the limit of {MAX_PIXELS // 10**6}; "
-                "crop a clean area of the paper"
+                f"{path}: too large, at {max(sizes) / 1e6:,.0f} megapixels; "
+                f"the limit is {MAX_PIXELS // 10**6}, so crop a clean area of the paper"
             )
-        file.seek_subimage(sizes.index(max(sizes)), 0)
         yield file
     finally:
         file.geterror()  # an error left unread would be printed
         file.close()
 
 
+def _refuse_lone_preview(path: str | os.PathLike[str]) -> None:
+    """Raise if a TIFF's picture is cut off or in a nested page, where the reader would give its preview."""
+    import tifffile
+
+    try:
+        with tifffile.TiffFile(path) as tiff:
+            first = tiff.pages.first
+            tiff.filehandle.seek(tiff.pages.next_page_offset or 0)
+            lost = any(tiff.filehandle.read(tiff.tiff.offsetsize)) or (first.is_reduced and first.subifds)
+    except (ValueError, IndexError, struct.error) as error:
+        raise _unreadable(path, str(error)) from error
+    if lost:
+        raise _unreadable(path, "only its preview can be read; export it again as a plain TIFF")
+
+
 def _unreadable(path: str | os.PathLike[str], cause: str) -> ValueError:
-    return ValueError(f"{path}: damaged, or not an image that can be read ({' '.join(cause.split())[:200]})")
+    # The reader refuses an absurd size itself, before it can be compared with the limit.
+    what = (
+        f"past the size limit of {MAX_PIXELS // 10**6} megapixels"
+        if "claim" in cause
+        else "not a readable image"
+    )
+    return ValueError(f"{path}: damaged, or {what} ({' '.join(cause.split())[:200]})")

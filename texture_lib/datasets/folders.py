@@ -51,6 +51,12 @@ def load_collection(folder: str | os.PathLike[str], labels_from_folders: bool = 
     if not names:
         raise ValueError(f"{folder}: no images (TIFF, PNG, JPEG or BMP) in this folder or its subfolders")
     table = find_metadata(root)
+    unread = [name for name, path in files.items() if path != table and _is_table(path, table is None)]
+    if unread:
+        warnings.warn(
+            f"{folder}: only metadata.csv in this folder itself is read, not {', '.join(unread)}",
+            stacklevel=2,
+        )
     metadata = metadata_for(table, names) if table else pd.DataFrame(index=range(len(names)))
     labels: list[Any] = list(metadata["label"]) if "label" in metadata else [None] * len(names)
     if labels_from_folders and not any(labels):
@@ -76,6 +82,14 @@ def _photographs(files: dict[str, Path]) -> list[str]:
     if raw:
         warnings.warn(f"left out until exported as TIFF: {', '.join(natsorted(raw))}", stacklevel=3)
     return names
+
+
+def _is_table(path: Path, any_format: bool) -> bool:
+    """Whether a file was meant as metadata. A workbook beside its own CSV export is not worth a word."""
+    name = path.name.lower()
+    return name == "metadata.csv" or (
+        any_format and name.startswith(("metadata.csv", "metadata.xls", "metadata.ods"))
+    )
 
 
 def _composed(name: str) -> str:

@@ -15,6 +15,7 @@ import pandas as pd
 SCALE = "um_per_pixel"
 SIMULATED = "simulated"
 
+_NOT_KNOWN = ("", "-", "?", "na", "n/a", "unknown")
 _MICRONS = r"(?:[uμ]m|microns?|micromet(?:er|re)s?)"
 _PIXEL = r"(?:px|pix|pixel)"
 _SPELLINGS = {
@@ -100,7 +101,7 @@ def read_metadata(path: Path) -> pd.DataFrame:
 
 def parse_scale(value: Any, where: str) -> float | None:
     """Micrometres a pixel from a number or a cell such as ``6,5`` or ``6.5 µm``; None if it is empty."""
-    if pd.isna(value) or not str(value).strip():
+    if pd.isna(value) or str(value).strip().casefold() in _NOT_KNOWN:
         return None
     number = re.sub(rf"\s*{_MICRONS}(?:\s*(?:/|per)\s*{_PIXEL})?$", "", str(value).strip().casefold())
     try:
