@@ -17,7 +17,7 @@ ARROW: dict[str, Any] = {"arrowstyle": "->", "color": BODY, "shrinkA": 0, "shrin
 
 def imager_and_image(image: np.ndarray, title: str, um_per_pixel: float | None = None) -> Figure:
     """Fig. 1.1: the imager and one of its photographs, with a scale bar if the pixel size is known."""
-    fig, (left, right) = figure(1, 2, 2.9, width_ratios=(4, 3))
+    fig, (left, right) = figure(1, 2, 3.6, width_ratios=(4, 3))
     _side_view(left, "(a) The imager", camera="camera", lens="lens", lamp="lamp")
     show_image(right, image, f"(b) {title}")
     if um_per_pixel:
@@ -29,7 +29,7 @@ def imager_and_image(image: np.ndarray, title: str, um_per_pixel: float | None =
 
 def set_up() -> Figure:
     """Fig. A.1: the parts that chapter 1 names, from the side and from above."""
-    fig, (side, above) = figure(1, 2, 3.4, width_ratios=(4, 3))
+    fig, (side, above) = figure(1, 2, 3.8, width_ratios=(4, 3))
     _side_view(
         side,
         "(a) From the side, not to scale",
@@ -77,11 +77,11 @@ def _side_view(ax: Axes, title: str, camera: str, lens: str, lamp: str) -> None:
 
 def relief_and_photographs(heights: np.ndarray, photographs: dict[str, np.ndarray]) -> Figure:
     """A height field beside photographs of it, which are shown as they are, without stretching."""
-    fig, (relief, *others) = figure(1, 1 + len(photographs), 1.9)
+    fig, (relief, *others) = figure(1, 1 + len(photographs), 2.2)
     rows, columns = np.array(heights.shape) * UM_PER_PIXEL / 1000
     drawn = relief.imshow(heights, cmap="cividis", extent=(0, columns, rows, 0))
     relief.set(title="height field", xlabel="mm", ylabel="mm")
-    fig.colorbar(drawn, ax=relief, label="height (µm)")
+    fig.colorbar(drawn, ax=relief, label="height (µm)", shrink=0.7)
     for ax, (title, image) in zip(others, photographs.items(), strict=True):
         show_image(ax, to_grey(image), title, stretch=False)
     return fig
@@ -89,7 +89,7 @@ def relief_and_photographs(heights: np.ndarray, photographs: dict[str, np.ndarra
 
 def photograph_and_histogram(image: np.ndarray, title: str) -> Figure:
     """A photograph as it is, and how its green values use the range from black to white."""
-    fig, (left, right) = figure(1, 2, 2.7)
+    fig, (left, right) = figure(1, 2, 3.2)
     show_image(left, to_grey(image), title, stretch=False)
     left.images[0].set_interpolation("nearest")
     counts, edges = np.histogram(image[..., 1], bins=128, range=(0, 1))
