@@ -24,8 +24,8 @@ def contact_sheet(images: Collection) -> Figure:
     shown = np.linspace(0, len(images) - 1, min(len(images), SHEET_COLUMNS * SHEET_ROWS)).round().astype(int)
     tiles = parallel_map(lambda i: relative_centre(images[i], TILE), shown.tolist(), "Contact sheet")
     columns, rows = min(len(tiles), SHEET_COLUMNS), -(-len(tiles) // SHEET_COLUMNS)
-    pitch = np.add(TILE, 6)
-    sheet = np.full(pitch * (rows, columns), np.nan, np.float32)
+    pitch = np.array(TILE) + 6
+    sheet = np.full((rows * pitch[0], columns * pitch[1]), np.nan, np.float32)
     fig, ax = figure(height=0.49 * rows + 0.5)
     for place, (index, tile) in enumerate(zip(shown, tiles, strict=True)):
         y, x = pitch * divmod(place, SHEET_COLUMNS)
