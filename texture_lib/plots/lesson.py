@@ -85,11 +85,14 @@ class Lesson:
 
     def table(self, table: pd.DataFrame, name: str | None = None, source: str | None = None) -> None:
         """Show a table. Under ``make figures``, a named one is also saved, saying what made it."""
-        table = table.reset_index() if table.index.names != [None] else table
         if name:
-            stamped = table.assign(source=self._made_by(source))
-            self.save(stamped.to_csv(index=False, lineterminator="\n").encode(), f"{name}.csv")
-        _display_table(table, self._made_by(source))
+            self.save_table(table, name, source)
+        _display_table(_flat(table), self._made_by(source))
+
+    def save_table(self, table: pd.DataFrame, name: str, source: str | None = None) -> None:
+        """Save a table under ``make figures`` without showing it."""
+        stamped = _flat(table).assign(source=self._made_by(source))
+        self.save(stamped.to_csv(index=False, lineterminator="\n").encode(), f"{name}.csv")
 
     def save(self, data: bytes, file_name: str) -> None:
         """Write a file to figures/, but only under ``make figures`` on the simulated samples."""
@@ -134,6 +137,11 @@ def _find(folder: str | os.PathLike[str] | None) -> Path | None:
         return None
     path = Path(folder).expanduser()
     return (path if path.exists() or not (".." / path).exists() else ".." / path).resolve()
+
+
+def _flat(table: pd.DataFrame) -> pd.DataFrame:
+    """A named index becomes a column."""
+    return table if table.index.names == [None] else table.reset_index()
 
 
 def _display_png(data: bytes) -> None:

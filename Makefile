@@ -1,0 +1,33 @@
+# The README gives the plain commands behind these targets, for machines without make.
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: lab test lint figures notebooks clean-cache
+
+lab: .venv/with-lab
+	$(BIN)/python -m jupyterlab notebooks/00_quick_start.ipynb --ServerApp.root_dir=.
+
+test: .venv/with-lab .venv/with-test
+	$(BIN)/python -m pytest
+
+lint: .venv/with-lint
+	$(BIN)/python -m ruff check
+	$(BIN)/python -m ruff format --check
+	$(BIN)/python -m mypy
+
+figures: .venv/with-lab
+	$(BIN)/python notebooks/execute.py --figures
+
+notebooks: .venv/with-lab
+	$(BIN)/python notebooks/execute.py
+
+clean-cache: .venv/with-lab
+	$(BIN)/python -c "import shutil, texture_lib.cache as c; [shutil.rmtree(c.cache_folder() / d, True) for d in ('simulated-samples', 'results')]"
+
+.venv/pyvenv.cfg:
+	$(PYTHON) -m venv .venv
+
+# One stamp for each extra that has been installed.
+.venv/with-%: pyproject.toml | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	@echo installed > $@
