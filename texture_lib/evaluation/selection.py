@@ -1,0 +1,37 @@
+"""Small parts of a collection, for studies that would take too long on all of it."""
+
+import numpy as np
+
+from texture_lib.datasets.collection import Collection
+from texture_lib.evaluation.measures import has_partner, label_codes
+from texture_lib.images import with_colour
+from texture_lib.library.describing import checked
+from texture_lib.library.scale import at_common_scale
+
+
+def few_of_each(images: Collection, each: int, groups: int = 9) -> list[int]:
+    """The positions of ``each`` images from each of at most ``groups`` labelled groups, evenly spread.
+
+    A collection without two such groups gives as many images from all along it.
+    """
+    codes = label_codes(images.labels)
+    found = np.unique(codes[has_partner(codes)])
+    if len(found) < 2:
+        return _spread(np.arange(len(images)), each * groups)
+    return [i for code in _spread(found, groups) for i in _spread(np.flatnonzero(codes == code), each)]
+
+
+def central_crops(images: Collection, shape: tuple[int, int]) -> Collection:
+    """The middle of each image, no larger than ``shape``, held in memory at one scale and in one colour."""
+    crops = []
+    for source, name in zip(at_common_scale(images).sources, images.names, strict=True):
+        image = checked(source, name)
+        top, left = np.maximum(np.subtract(image.shape[:2], shape), 0) // 2
+        crops.append(image[top : top + shape[0], left : left + shape[1]].copy())
+    colour = all(crop.ndim == 3 for crop in crops)
+    return Collection([with_colour(crop, colour) for crop in crops], images.names, images.labels)
+
+
+def _spread(items: np.ndarray, most: int) -> list[int]:
+    count = min(most, len(items))
+    return items[np.arange(count) * len(items) // count].tolist()
