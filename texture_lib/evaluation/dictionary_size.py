@@ -35,12 +35,19 @@ def accuracy_by_size(
         ]
 
     found = np.reshape(parallel_map(outcomes, queries, "Counting"), (-1, len(fitting), draws, len(MEASURES)))
-    rows = [[estimate(each, bench.codes[queries]) for each in size] for size in found.mean(2).transpose(1, 2, 0)]
+    rows = [
+        [estimate(each, bench.codes[queries]) for each in size] for size in found.mean(2).transpose(1, 2, 0)
+    ]
     return pd.DataFrame(rows, pd.Index(fitting, name="M"), list(MEASURES))
 
 
 def _trial(
-    bench: Bench, ballots: np.ndarray, method: Voting, query: int, rivals: np.ndarray, rng: np.random.Generator
+    bench: Bench,
+    ballots: np.ndarray,
+    method: Voting,
+    query: int,
+    rivals: np.ndarray,
+    rng: np.random.Generator,
 ) -> np.ndarray:
     group, others = bench.group(query), np.isin(np.arange(len(bench)), rivals)
 

@@ -32,7 +32,9 @@ def assess(
     cached: bool = False,
 ) -> pd.DataFrame:
     """Both measures for each method, each n_U in ``ranks`` (or the method's own), and seeds 0 … runs − 1."""
-    inputs = ("assess", images_digest(images), images.labels, runs, ranks, transpose_query) if cached else None
+    inputs = (
+        ("assess", images_digest(images), images.labels, runs, ranks, transpose_query) if cached else None
+    )
     rows = []
     for name, method in methods.items():  # one at a time, so that each is saved as it ends
         kept = sorted(ranks or [method.rank])

@@ -40,7 +40,9 @@ def stretched(rows: np.ndarray, like: np.ndarray) -> np.ndarray:
 def show_spectrum(ax: Axes, values: np.ndarray, label: str = "") -> None:
     """Singular values on a logarithmic axis, which has no place for those that are zero."""
     ax.plot(np.arange(1, len(values) + 1), np.where(values > 0, values, np.nan), ".-", label=literal(label))
-    ax.set(xlabel="vector $k$", ylabel=r"singular value $\sigma_k$", yscale="log" if values.any() else "linear")
+    ax.set(
+        xlabel="vector $k$", ylabel=r"singular value $\sigma_k$", yscale="log" if values.any() else "linear"
+    )
     ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
     ax.minorticks_off()
 
@@ -49,7 +51,9 @@ def where_patches_come_from(image: np.ndarray, corners: np.ndarray, patches: np.
     fig, (whole, tiles) = figure(1, 2, 3.4)
     show_image(whole, image, f"The image, and where its first {len(corners)} patches lie")
     for top, left in corners:
-        whole.add_patch(Rectangle((left - 0.5, top - 0.5), size, size, fill=False, color=COLOURS["highlight"]))
+        whole.add_patch(
+            Rectangle((left - 0.5, top - 0.5), size, size, fill=False, color=COLOURS["highlight"])
+        )
     show_tiles(tiles, stretched(patches, patches), size, 6, "Those patches, with their contrast raised")
     return fig
 
@@ -63,7 +67,9 @@ def pixel_pairs(pairs: np.ndarray, directions: np.ndarray) -> Figure:
         ax.set(xlabel="left pixel (0 black, 1 white)", ylabel="right pixel", aspect="equal")
     for k, colour in enumerate([COLOURS["theory"], COLOURS["right"]]):
         for ax, through in zip(axes, [np.zeros(2), middle], strict=True):
-            ax.axline(tuple(through), tuple(through + directions[:, k]), color=colour, label=f"along $u_{k + 1}$")
+            ax.axline(
+                tuple(through), tuple(through + directions[:, k]), color=colour, label=f"along $u_{k + 1}$"
+            )
     axes[0].set(xlim=(-0.2, 1), ylim=(-0.2, 1), title="Seen from the origin")
     axes[0].legend(loc="upper left")
     axes[1].set(xlim=middle[0] + [-reach, reach], ylim=middle[1] + [-reach, reach], title="Close up")

@@ -59,7 +59,9 @@ def gaussian_classes(centres: np.ndarray, sigma: float, chosen: int) -> Figure:
     ax.plot(x, bells, color=COLOURS["measured"])
     for where, colour, verdict in ((nearest, "right", "rightly"), (~nearest, "theory", "wrongly")):
         label = f"a draw from class {chosen + 1}, classified {verdict}"
-        ax.fill_between(x, bells[:, chosen], where=where.tolist(), color=COLOURS[colour], alpha=0.5, label=label)
+        ax.fill_between(
+            x, bells[:, chosen], where=where.tolist(), color=COLOURS[colour], alpha=0.5, label=label
+        )
     ax.vlines((centres[1:] + centres[:-1]) / 2, 0, bells.max(), color=COLOURS["context"], linestyle="--")
     ax.set_xticks(centres, [f"$u_{j + 1}$ = {centre:g}" for j, centre in enumerate(centres)])
     ax.set(xlabel="the measured value $x$", ylabel="probability density", ylim=(0, 1.25 * bells.max()))
@@ -99,7 +101,13 @@ def accuracy_curves(table: pd.DataFrame, published: pd.Series) -> Figure:
         ax.fill_between(table.index, low, high, color=COLOURS[colour], alpha=0.12, linewidth=0)
     ceiling = [100 * each.value for each in table["partner present"]]
     ax.plot(table.index, ceiling, ":", color=COLOURS["context"], label="a partner is present")
-    ax.plot(published.index, published.to_numpy(), "s", color=COLOURS["published"], label="published, on\nother images")
+    ax.plot(
+        published.index,
+        published.to_numpy(),
+        "s",
+        color=COLOURS["published"],
+        label="published, on\nother images",
+    )
     ax.set(xlabel="size of the dictionary, $M$", ylabel="right group (%), with 95 % interval", ylim=(-2, 103))
     fig.legend(loc="outside right center")
     return fig

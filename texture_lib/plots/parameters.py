@@ -36,7 +36,9 @@ def whole_grid(grid: pd.DataFrame, path: list[dict[str, int]]) -> Figure:
     """Both measures at every point, one column for each N, with the search's steps numbered."""
     means = grid.groupby(list(AXES))[list(MEASURES)].mean().dropna(axis=1)
     counts = sorted(set(grid["N"]))
-    fig, axes = figure(means.shape[1], len(counts), 2.4 * means.shape[1], sharex=True, sharey="row", squeeze=False)
+    fig, axes = figure(
+        means.shape[1], len(counts), 2.4 * means.shape[1], sharex=True, sharey="row", squeeze=False
+    )
     for row, measure in zip(axes, means, strict=True):
         for ax, count in zip(row, counts, strict=True):
             for side, line in means.loc[count, measure].unstack().iterrows():

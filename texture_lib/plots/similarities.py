@@ -13,7 +13,9 @@ READS = {"eros": "the diagonal", "pca": "whole columns, squared", "cosine": "the
 
 def show_cosines(ax: Axes, c: np.ndarray, title: str = "", score: str | None = None) -> None:
     """|C|, with the entries that ``score`` uses marked."""
-    show_matrix(ax, np.abs(c), title, r"$|\cos\theta_{kl}|$", ("reference vector $l$", "query vector $k$"), (0, 1))
+    show_matrix(
+        ax, np.abs(c), title, r"$|\cos\theta_{kl}|$", ("reference vector $l$", "query vector $k$"), (0, 1)
+    )
     numbers = np.arange(1, len(c) + 1)
     if score == "pca":
         ax.vlines(numbers, 0.5, len(c) + 0.5, color=COLOURS["highlight"], linewidth=0.7)
