@@ -68,8 +68,7 @@ def scoring(library_file: Path, image: np.ndarray) -> tuple[float, float]:
     library = tl.Library.load(library_file)
 
     def score() -> None:
-        scores = steps.score(library.method, image, library.model, 0, "query")
-        steps.confidence(library.method, scores, library.model)
+        steps.assess(library.method, image, library.model, 0, "query", len(library))
 
     wall, cpu = (
         timeit.repeat(score, timer=t, number=1, repeat=3) for t in (time.perf_counter, time.process_time)

@@ -84,6 +84,12 @@ def to_grey(image: np.ndarray) -> np.ndarray:
     return image @ LUMA if image.ndim == 3 else image
 
 
+def centre(image: np.ndarray, side: int) -> np.ndarray:
+    """The middle ``side`` pixels each way, or as many as there are."""
+    top, left = (max(0, (length - side) // 2) for length in image.shape[:2])
+    return image[top : top + side, left : left + side]
+
+
 def with_colour(image: np.ndarray, colour: bool) -> np.ndarray:
     """The image as (H, W, 3) if ``colour``, else as (H, W)."""
     if not colour:

@@ -15,7 +15,11 @@ NOTEBOOKS = Path(__file__).resolve().parents[2] / "notebooks"
 PATIENCE = 300  # seconds; only a failing test waits that long
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 # With these, neither program tries to reach another machine. JupyterLab's limits stay as they come.
-QUIET_BROWSER = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+QUIET_BROWSER = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 QUIET_LAB = [
     "--LabApp.news_url=None",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -50,7 +54,15 @@ def lab(chromium, tmp_path_factory):
     for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"):
         environment[name] = str(home / ".jupyter" / name)
     environment["JUPYTER_TOKEN"] = secrets.token_hex()
-    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
+    command = [
+        sys.executable,
+        "-m",
+        "jupyterlab",
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        "--port=0",
+    ]
     log = home / "server.log"
     with log.open("wb") as output:
         process = subprocess.Popen(

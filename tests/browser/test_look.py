@@ -1,8 +1,9 @@
 def test_look(run_notebook):
     from playwright.sync_api import expect
+
     expect.set_options(timeout=90000)
     page = run_notebook("15_workbench")
-    page.on("console", lambda m: m.type=="error" and print("CONSOLE", m.text))
+    page.on("console", lambda m: m.type == "error" and print("CONSOLE", m.text))
     try:
         expect(page.locator(".tl-match")).to_have_count(5)
         page.wait_for_timeout(1500)

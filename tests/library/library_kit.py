@@ -39,5 +39,6 @@ class Period:
 
 @dataclass(frozen=True)
 class Calibrated(Period):
-    def confidence(self, scores, model):
-        return np.exp(scores)
+    def assess(self, image, model, rng):
+        scores = self.score(image, model, rng)
+        return scores, np.exp(scores)

@@ -150,8 +150,8 @@ NOISE = np.random.default_rng(1).normal(0, 0.002, GRAIN.shape)
 def test_capture_is_checked_without_changing_the_answer(image, expected):
     @dataclass(frozen=True)
     class Sure(Period):
-        def confidence(self, scores, model):
-            return np.ones(len(scores))
+        def assess(self, image, model, rng):
+            return self.score(image, model, rng), np.ones(len(model))
 
     table = Library.build([GRAIN.T], Sure()).match(image)
     assert table["warnings"].str.contains(expected).all() and table["accepted"].all()

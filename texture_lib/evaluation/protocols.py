@@ -16,7 +16,7 @@ from texture_lib.evaluation.measures import (
     ranking,
     retrieval,
 )
-from texture_lib.evaluation.scoring import panels, score_all
+from texture_lib.evaluation.scoring import score_all
 from texture_lib.evaluation.trials import LEFT_IN, LEFT_OUT, run_trials
 from texture_lib.library.scale import at_common_scale
 from texture_lib.methods import Method, named
@@ -57,12 +57,6 @@ def one_shot(images: Any, methods: Methods, seed: int = 0) -> dict[str, Estimate
             answers[name].extend(codes[references[ranking(scores, seed)[:, 0]]])
         truth.extend(codes[queries])
     return {name: estimate(np.equal(given, truth), truth) for name, given in answers.items()}
-
-
-def query_seconds(collection: Collection, methods: Methods, seed: int = 0) -> dict[str, float]:
-    """The median time that each method takes, alone, to score one decoded image against the collection."""
-    each = (panel.seconds(collection) for panel in panels(collection, named(methods), seed))
-    return {name: seconds for times in each for name, seconds in times.items()}
 
 
 def evaluate(images: Any, methods: Methods, seed: int = 0) -> pd.DataFrame:

@@ -42,7 +42,7 @@ class Panel:
     def scores(self, image: np.ndarray, name: str, left_out: Sequence[int | None], seed: int) -> np.ndarray:
         """(methods, len(left_out), M). A reference left out gets zero, or the lowest score if less."""
         if self.shares_hearings:
-            with steps._naming(name):
+            with steps.naming(name):
                 hearing = self.hear(image, left_out, seed)
                 rows = [[hearing.scores(m, k) for k in range(len(left_out))] for m in self.methods.values()]
         else:

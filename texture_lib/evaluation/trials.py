@@ -90,7 +90,7 @@ def _query(panel: Panel, image: np.ndarray, name: str, position: int, repeats: i
     seeds = range(panel.seed, panel.seed + max(1, repeats // REPEATS_PER_RERUN))
     hearings = [panel.hear(image, left_out, seed) for seed in seeds]
     for key, method in panel.methods.items():
-        with steps._naming(name):
+        with steps.naming(name):
             runs = hearings[:1] if isinstance(method, Voting) else hearings
             ranked = by_ratio = np.array(
                 [[run.scores(method, k) for k in (LEFT_OUT, LEFT_IN)] for run in runs]

@@ -4,8 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from texture_lib.images import to_grey
-from texture_lib.library.pictures import centre
+from texture_lib.images import centre, to_grey
 
 SMALL_SIDE = 100
 CLIPPED_SHARE = 0.02

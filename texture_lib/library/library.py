@@ -159,7 +159,8 @@ class Library:
     def scores(self, image: Any, *, um_per_pixel: float | None = None) -> np.ndarray:
         """One score a reference, in their order, for a path, an array or a ``Query``; higher is closer."""
         query = self._recognised(Query.of(image, um_per_pixel))
-        return self._scores(self._at_scale(query), query.name)
+        pixels = with_colour(self._at_scale(query), self.colour)
+        return steps.score(self.method, pixels, self.model, self.seed, query.name, len(self))
 
     def match(
         self, image: Any, top: int | None = 5, *, um_per_pixel: float | None = None, among: Any = None
@@ -185,11 +186,11 @@ class Library:
         if (query.pixels[0] == query.pixels[0, 0]).all() and (query.pixels == query.pixels[0]).all():
             raise ValueError(f"{query.name}: the image is blank, so there is no texture to match")
         compared = self._at_scale(query)
-        scores = self._scores(compared, query.name)
+        pixels = with_colour(compared, self.colour)
+        scores, chances = steps.assess(self.method, pixels, self.model, self.seed, query.name, len(self))
         order = allowed[np.argsort(-scores[allowed].astype(float), kind="stable")]
         shown = order[:top]
 
-        chances = steps.confidence(self.method, scores, self.model)
         # Simulated samples bear real brands' names, which must never be given to a real print.
         barred = self.simulated & (not query.simulated)
         confidence = np.full(len(self), np.nan) if chances is None else np.where(barred, 0, chances)
@@ -244,11 +245,6 @@ class Library:
     def _at_scale(self, query: Query) -> np.ndarray:
         zoom = zoom_between(query.um_per_pixel, self.um_per_pixel, query.name, "the references")
         return resampled(query.pixels, zoom, query.name)
-
-    def _scores(self, image: np.ndarray, name: str) -> np.ndarray:
-        return steps.score(
-            self.method, with_colour(image, self.colour), self.model, self.seed, name, len(self)
-        )
 
 
 class UnusableImages(ValueError):

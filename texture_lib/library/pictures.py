@@ -4,6 +4,8 @@ import io
 
 import numpy as np
 
+from texture_lib.images import centre
+
 THUMBNAIL_SIDE = 128
 CROP_SIDE = 256
 
@@ -19,12 +21,6 @@ def crop(image: np.ndarray) -> bytes:
     part = centre(image, CROP_SIDE)
     low, high = np.percentile(part[::3, ::3], [0.2, 99.8])
     return _jpeg((part - low) / (high - low) if high > low else part, CROP_SIDE)
-
-
-def centre(image: np.ndarray, side: int) -> np.ndarray:
-    """The middle ``side`` pixels each way, or as many as there are."""
-    top, left = (max(0, (length - side) // 2) for length in image.shape[:2])
-    return image[top : top + side, left : left + side]
 
 
 def _jpeg(image: np.ndarray, side: int) -> bytes:

@@ -15,7 +15,7 @@ from texture_lib.methods.base import Method, stream
 
 def describe(method: Method, image: np.ndarray, seed: int, name: str) -> Any:
     """The description of one reference; errors carry its name."""
-    with _naming(name):
+    with naming(name):
         return method.describe(image, stream(seed, "reference"))
 
 
@@ -28,19 +28,26 @@ def score(
     method: Method, image: np.ndarray, model: Any, seed: int, name: str, count: int | None = None
 ) -> np.ndarray:
     """One score for each of ``count`` references; errors carry the query's name."""
-    with _naming(name):
-        scores = np.asarray(method.score(image, model, stream(seed, "query")))
-        if count is not None and scores.shape != (count,):
-            raise ValueError(f"the method gave scores of shape {scores.shape} for {count} references")
-        if np.isnan(scores).any():
-            raise ValueError("the method gave NaN for a score")
+    with naming(name):
+        return _checked(method.score(image, model, stream(seed, "query")), count)
+
+
+def assess(
+    method: Method, image: np.ndarray, model: Any, seed: int, name: str, count: int
+) -> tuple[np.ndarray, np.ndarray | None]:
+    """The scores, and the chance that the query is each reference's paper if the method can say."""
+    with naming(name):
+        scores, chances = _step(method, "assess")(image, model, stream(seed, "query"))
+        return _checked(scores, count), None if chances is None else _checked(chances, count).astype(float)
+
+
+def _checked(given: Any, count: int | None) -> np.ndarray:
+    scores = np.asarray(given)
+    if count is not None and scores.shape != (count,):
+        raise ValueError(f"the method gave scores of shape {scores.shape} for {count} references")
+    if np.isnan(scores).any():
+        raise ValueError("the method gave NaN for a score")
     return scores
-
-
-def confidence(method: Method, scores: np.ndarray, model: Any) -> np.ndarray | None:
-    """The chance that the query is each reference's paper, or None if the method cannot say."""
-    chances = _step(method, "confidence")(scores, model)
-    return None if chances is None else np.asarray(chances, dtype=float)
 
 
 def _step(method: Method, name: str) -> Any:
@@ -48,7 +55,8 @@ def _step(method: Method, name: str) -> Any:
 
 
 @contextmanager
-def _naming(name: str) -> Iterator[None]:
+def naming(name: str) -> Iterator[None]:
+    """Put an image's name in front of a ValueError."""
     try:
         yield
     except ValueError as error:

@@ -35,9 +35,11 @@ class Method:
         """One number a reference; higher is closer."""
         raise NotImplementedError
 
-    def confidence(self, scores: np.ndarray, model: Any) -> np.ndarray | None:
-        """For each reference, the chance that the query is its paper; None if that cannot be calibrated."""
-        return None
+    def assess(
+        self, image: np.ndarray, model: Any, rng: np.random.Generator
+    ) -> tuple[np.ndarray, np.ndarray | None]:
+        """The scores, and the chance that the query is each reference's paper, or None if not calibrated."""
+        return self.score(image, model, rng), None
 
 
 def stack(descriptions: Sequence[Any]) -> Any:

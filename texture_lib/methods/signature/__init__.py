@@ -1,6 +1,7 @@
 """Our own methods."""
 
 from texture_lib.methods.base import Method
+from texture_lib.methods.signature.deep import DeepSignature
 from texture_lib.methods.signature.method import Signature
 
-METHODS: dict[str, Method] = {"signature": Signature()}
+METHODS: dict[str, Method] = {"signature": Signature(), "signature-deep": DeepSignature()}

@@ -1,0 +1,81 @@
+"""Small filters, applied at evenly scattered places of an image as one matrix product."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+SIDE = 11
+#: Pixels mirrored at each edge, so that little of a small image is wasted.
+MARGIN = 3
+WAVELENGTHS = (2.8, 4.4, 7.0)
+BANDS, ANGLES = len(WAVELENGTHS), 6
+#: Widths of the centre and the surround.
+SPOTS = ((0.3, 1.0), (0.8, 1.6), (1.5, 4.0))
+#: The radius of a ring of eight dots, and the width of a dot.
+RINGS = ((1.3, 0.55), (2.6, 0.7), (4.5, 1.0))
+#: Places in each quarter of an image: one for this many pixels, within limits that bound the time.
+PIXELS_A_PLACE, FEWEST_PLACES, MOST_PLACES = 24, 640, 4096
+
+
+class Responses(NamedTuple):
+    """Each filter's output over the local brightness, so that exposure and uneven light cancel.
+
+    The first axis is an image's four quarters and the last is the places in each.
+    """
+
+    even: np.ndarray  #: (4, images, bands, angles, places): lines
+    odd: np.ndarray  #: (4, images, bands, angles, places): edges
+    spots: np.ndarray  #: (4, images, 3, places): a centre less its surround
+    rings: np.ndarray  #: (4, images, 3, 8, places): each dot of a ring less the centre
+
+
+@cache
+def filter_bank() -> np.ndarray:
+    """One filter a row, in the order of ``Responses``; the last is the local brightness."""
+    y, x = np.mgrid[:SIDE, :SIDE].reshape(2, -1) - SIDE // 2
+    disc = np.clip(SIDE / 2 + 0.7 - np.hypot(x, y), 0, 1)  # a square would favour the diagonals
+
+    def bell(width: float, radius: float = 0, angle: float = 0) -> np.ndarray:
+        distance = np.hypot(x - radius * np.cos(angle), y - radius * np.sin(angle))
+        weights = disc * np.exp(-0.5 * (distance / width) ** 2)
+        return weights / weights.sum()
+
+    def gabor(length: float, angle: float) -> np.ndarray:
+        window, wave = (
+            bell(0.4 * length),
+            np.exp(2j * np.pi * (x * np.cos(angle) + y * np.sin(angle)) / length),
+        )
+        return window * (wave - window @ wave)
+
+    waves = [gabor(length, k * np.pi / ANGLES) for length in WAVELENGTHS for k in range(ANGLES)]
+    spots = [bell(centre) - bell(surround) for centre, surround in SPOTS]
+    rings = [bell(width, radius, k * np.pi / 4) - bell(width) for radius, width in RINGS for k in range(8)]
+    return np.vstack([np.real(waves), np.imag(waves), spots, rings, bell(4)]).astype(np.float32)
+
+
+def responses(greys: np.ndarray) -> Responses:
+    """The filters' outputs on a stack of float32 grey images."""
+    margins = [(max(MARGIN, SIDE - side // 2),) * 2 for side in greys.shape[1:]]
+    windows = sliding_window_view(np.pad(greys, [(0, 0), *margins], "reflect"), (SIDE, SIDE), axis=(1, 2))
+    area = windows.shape[1] * windows.shape[2] // 4
+    count = min(area, MOST_PLACES, max(FEWEST_PLACES, area // PIXELS_A_PLACE))
+    rows, columns = (_scattered()[..., :count] * np.reshape(windows.shape[1:3], (2, 1, 1))).astype(np.intp)
+    found = np.empty((4, len(greys), len(filter_bank()), count), np.float32)
+    for i, each in enumerate(windows):  # one image at a time, so that its patches stay in the cache
+        np.matmul(filter_bank(), each[rows, columns].reshape(4, count, -1).swapaxes(1, 2), out=found[:, i])
+    # Part of the mean is added, or the noise in deep shadows would count for most.
+    light = found[:, :, -1:]
+    found *= 1 / (light + (0.25 * light.mean(axis=(0, 3), keepdims=True) + 1e-6))
+    waves, shape = BANDS * ANGLES, (4, len(greys), BANDS, -1, count)
+    even, odd, spots, rings = np.split(found[:, :, :-1], [waves, 2 * waves, 2 * waves + len(SPOTS)], axis=2)
+    return Responses(even.reshape(shape), odd.reshape(shape), spots, rings.reshape(shape))
+
+
+@cache
+def _scattered() -> np.ndarray:
+    """Places in each quarter of the unit square. Unlike a grid, they never fall in step with a weave."""
+    plastic_number = 1.324717957
+    steps = (0.5 + np.arange(MOST_PLACES)[:, None] / [plastic_number, plastic_number**2]) % 1
+    return (steps.T[:, None] + np.array([[0, 0, 1, 1], [0, 1, 0, 1]])[..., None]) / 2

@@ -1,0 +1,72 @@
+"""An image's statistics at several magnifications. Level k is the image shrunk 2^k times."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from PIL import Image
+
+from texture_lib.images import centre, to_grey
+from texture_lib.methods.signature.statistics import statistics
+
+SMALLEST_SIDE = 16
+#: A level counts if it is at least this many pixels each way.
+LEVEL_SIDE = 28
+USUAL_LEVELS, MOST_LEVELS = 3, 5
+#: Only the middle of a huge scan is used, and less of it is enlarged.
+LARGEST_SIDE, ENLARGED_SIDE = 2560, 384
+
+
+def prepared(image: np.ndarray) -> np.ndarray:
+    """Float32 grey over its own illumination, so that neither exposure nor uneven light is seen."""
+    height, width = image.shape[:2]
+    if min(height, width) < SMALLEST_SIDE:
+        raise ValueError(
+            f"an image of {width} × {height} pixels is too small; {SMALLEST_SIDE} each way is the least"
+        )
+    grey = to_grey(centre(image, LARGEST_SIDE)).astype(np.float32, copy=False)
+    return np.maximum(grey, 0) / illumination(grey)
+
+
+def illumination(grey: np.ndarray) -> np.ndarray:
+    """The least-squares surface that is a parabola along each axis, kept from coming near zero."""
+    down, across = (_parabolas(length) for length in grey.shape)
+    fitted = down @ (down.T @ grey @ across) @ across.T
+    return np.maximum(fitted, 0.2 * abs(fitted.mean()) or 1)
+
+
+@lru_cache(maxsize=16)
+def _parabolas(length: int) -> np.ndarray:
+    return np.linalg.qr(np.vander(np.linspace(-1, 1, length), 3))[0].astype(np.float32)
+
+
+def depth(grey: np.ndarray) -> int:
+    """How many levels the image is large enough for."""
+    return int(np.clip(1 + np.log2(min(grey.shape) / LEVEL_SIDE), 1, MOST_LEVELS))
+
+
+def resized(grey: np.ndarray, factor: float) -> np.ndarray:
+    height, width = (max(1, round(side * factor)) for side in grey.shape)
+    return np.maximum(Image.fromarray(grey).resize((width, height), Image.Resampling.BICUBIC), 0)
+
+
+def measure(greys: Sequence[np.ndarray], levels: int) -> np.ndarray:
+    """(5, images, levels, statistics) for images of one size: the whole of each, and then its quarters."""
+    rows = []
+    for level in range(levels):
+        greys = [resized(grey, 0.5) for grey in greys] if level else greys
+        rows.append(statistics(np.asarray(greys)))
+    return np.stack(rows, axis=2)
+
+
+def ladder(grey: np.ndarray, levels: int) -> tuple[np.ndarray, np.ndarray]:
+    """The statistics at levels −1, −½, 0, ½ … ``levels``, and the quarters' at levels 0 … ``levels`` − 1.
+
+    Every second rung from any start is what :func:`measure` gives from another distance.
+    """
+    whole = measure([grey], levels + 1)[:, 0]
+    rungs = np.empty((2 * levels + 3, whole.shape[2]), np.float32)
+    rungs[:2] = [statistics(resized(centre(grey, ENLARGED_SIDE), zoom)[None])[0, 0] for zoom in (2, 2**0.5)]
+    rungs[2::2] = whole[0]
+    rungs[3::2] = measure([resized(grey, 0.5**0.5)], levels)[0, 0]
+    return rungs, whole[1:, :levels]
