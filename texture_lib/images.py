@@ -65,7 +65,9 @@ def checked_image(array: Any, name: str) -> np.ndarray:
         pixels = pixels[..., :3] if pixels.shape[2] >= 3 else pixels[..., 0]
     if pixels.dtype.kind == "u" and pixels.itemsize <= 2:
         return np.divide(pixels, np.iinfo(pixels.dtype).max, dtype=np.float32, order="C")
-    floats = np.ascontiguousarray(pixels, np.float64 if pixels.dtype == np.float64 else np.float32)
+    floats: np.ndarray = np.ascontiguousarray(
+        pixels, np.float64 if pixels.dtype == np.float64 else np.float32
+    )
     low, high = float(floats.min()), float(floats.max())
     if not (np.isfinite(low) and np.isfinite(high)):
         raise ValueError(f"{name}: some pixels are NaN or infinite")

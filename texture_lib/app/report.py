@@ -69,16 +69,16 @@ def section(library: Library, answer: Answer) -> dict[str, Any]:
                 "confidence": None if pd.isna(row["confidence"]) else row["confidence"],
                 "accepted": bool(row["accepted"]),
                 "facts": entry.facts,
-                "thumbnail": _embedded(entry.thumbnail),
-                "crop": _embedded(entry.crop),
+                "thumbnail": embedded(entry.thumbnail),
+                "crop": embedded(entry.crop),
             }
         )
     return {
         "query": replace(query, image=query.image[:0].copy()),
         "shape": query.image.shape,
         "compared_shape": answer.compared.shape,
-        "thumbnail": _embedded(pictures.thumbnail(query.image, 320)),
-        "crop": _embedded(pictures.crop(answer.compared)),
+        "thumbnail": embedded(pictures.thumbnail(query.image, 320)),
+        "crop": embedded(pictures.crop(answer.compared)),
         "matches": matches,
         **{
             key: getattr(answer, key)
@@ -87,5 +87,6 @@ def section(library: Library, answer: Answer) -> dict[str, Any]:
     }
 
 
-def _embedded(jpeg: bytes) -> str:
+def embedded(jpeg: bytes) -> str:
+    """A JPEG as the source of a picture in a page."""
     return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"

@@ -17,4 +17,4 @@ def as_floats(values: ArrayLike) -> np.ndarray:
 
 def tie_tolerance(dtype: DTypeLike, share: float = 1.0) -> float:
     """How close two scores must be to tie, when ``share`` of each was summed in ``dtype``."""
-    return max(TIE, 3 * share * float(np.finfo(np.dtype(dtype)).eps))
+    return max(TIE, 3 * share * float(np.finfo(np.dtype(dtype).name).eps))

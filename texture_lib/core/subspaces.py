@@ -72,7 +72,9 @@ def residuals(patches: np.ndarray, subspaces: Subspaces, classes: np.ndarray | N
         squares[start : start + len(some)] += 2 * cross - inside
 
     zero = NEGLIGIBLE**2 * (detail + np.square(a).sum(axis=0))
-    doubt = DOUBT * np.finfo(z.dtype).eps * (bright + detail) + zero + 2 * tie_tolerance(z.dtype) * squares
+    # The three parts of PBᵀa may cancel, but their rounding errors do not.
+    summed = np.square(np.sqrt(np.einsum("jcc->jc", outside)) @ np.abs(a)) + detail
+    doubt = DOUBT * np.finfo(z.dtype).eps * summed + zero + 2 * tie_tolerance(z.dtype) * squares
     close = squares - doubt <= (squares + doubt).min(axis=0)
     close &= close.sum(axis=0) > 1
     for j in np.flatnonzero(close.any(axis=1)):

@@ -21,6 +21,13 @@ def few_of_each(images: Collection, each: int, groups: int = 9) -> list[int]:
     return [i for code in _spread(found, groups) for i in _spread(np.flatnonzero(codes == code), each)]
 
 
+def one_of_each(images: Collection, most: int) -> list[int]:
+    """The positions of one image from each of at most ``most`` papers, evenly spread."""
+    codes = label_codes(images.labels)
+    firsts = np.isin(np.arange(len(codes)), np.unique(codes, return_index=True)[1])
+    return _spread(np.flatnonzero(firsts | (codes < 0)), most)
+
+
 def central_crops(images: Collection, shape: tuple[int, int]) -> Collection:
     """The middle of each image, no larger than ``shape``, held in memory at one scale and in one colour."""
     crops = []

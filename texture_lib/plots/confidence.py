@@ -13,7 +13,7 @@ EDGES = np.linspace(0, 1, 6)
 
 
 def reliability(answers: Mapping[str, pd.DataFrame]) -> Figure:
-    """For tables from ``open_set``: how often the best match was right at each confidence, and the trade-off."""
+    """From ``open_set`` tables: how often the best match was right at each confidence, and the trade-off."""
     fig, (left, right) = figure(1, 2, 3.6)
     left.plot([0, 1], [0, 1], ":", color=COLOURS["context"], label="perfectly calibrated")
     for name, table in answers.items():

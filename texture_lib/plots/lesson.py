@@ -38,7 +38,7 @@ class Lesson:
         if size not in SIZES:
             raise ValueError(f"unknown size {size!r}; choose from {', '.join(SIZES)}")
         self.size = SIZES[size]
-        self.folder = _find(folder or os.environ.get("TEXTURE_DATA"))
+        self.folder = find_folder(folder or os.environ.get("TEXTURE_DATA"))
         self.simulated = self.folder is None
         if self.folder is None:
             self.images = simulated_samples(self.size.shape)
@@ -131,7 +131,7 @@ class Lesson:
         return fig
 
 
-def _find(folder: str | os.PathLike[str] | None) -> Path | None:
+def find_folder(folder: str | os.PathLike[str] | None) -> Path | None:
     """The folder; a relative one may start from the notebooks or from the project, where make is run."""
     if not folder:
         return None

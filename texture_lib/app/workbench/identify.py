@@ -15,7 +15,7 @@ from texture_lib.app.workbench.chart import Chart
 from texture_lib.app.workbench.sources import simulated_print
 from texture_lib.app.workbench.status import Status
 from texture_lib.app.workbench.transfer import Download, Upload
-from texture_lib.app.workbench.views import box, button, embedded, render, show
+from texture_lib.app.workbench.views import box, button, render, show
 from texture_lib.datasets.appendix_b import SAMPLE_COUNT
 from texture_lib.library import Answer, Library, Query, pictures
 
@@ -104,7 +104,7 @@ class IdentifyTab(ipywidgets.VBox):
             self.title.value = render("query_title", query.name)
             with self.picker.hold_sync():
                 self.picker.size = list(query.image.shape[1::-1])
-                self.picker.picture = embedded(pictures.thumbnail(query.image, PREVIEW_SIDE))
+                self.picker.picture = report.embedded(pictures.thumbnail(query.image, PREVIEW_SIDE))
             self.scale.value = str(query.um_per_pixel or "")
             show(self.picker, True)
             show(self.scale, True)

@@ -29,7 +29,7 @@ class References(ipywidgets.VBox):
         methods = [(f"{RECOMMENDED} (recommended)", RECOMMENDED)]
         methods += [(name, name) for name in METHODS if name != RECOMMENDED]
         self.method = ipywidgets.Dropdown(options=methods, description="Method").add_class("tl-inline")
-        self.browser = Browser(
+        self.browser: Browser = Browser(
             may_be_library,
             self.open,
             button("Open this folder", lambda: self.open(self.browser.folder), button_style="primary"),
@@ -40,7 +40,7 @@ class References(ipywidgets.VBox):
         save_here = button(
             "Save in this folder", lambda: self.save(self.saver.folder), button_style="primary"
         )
-        self.saver = Browser(lambda _: False, lambda _: None, save_here)
+        self.saver: Browser = Browser(lambda _: False, lambda _: None, save_here)
         choose = button("Choose references…", lambda: self._bring_up(self.browser), button_style="primary")
         self._save = button("Save as a library…", lambda: self._bring_up(self.saver))
         super().__init__(

@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets
 import jinja2
 
-from texture_lib.app.report import _embedded as embedded
+from texture_lib.app.report import embedded
 from texture_lib.library import Library, answers, pictures
 
 STATIC = Path(__file__).with_name("static")

@@ -17,7 +17,7 @@ from texture_lib.app.workbench.status import Status
 from texture_lib.app.workbench.still import still
 from texture_lib.app.workbench.views import STATIC, box, button, show
 from texture_lib.library import Library
-from texture_lib.plots.lesson import _find
+from texture_lib.plots.lesson import find_folder
 
 FIRST_SAMPLE = 25
 MAPPED_UNASKED = 500  # references, where a map means describing them again
@@ -42,7 +42,7 @@ class Workbench(ipywidgets.VBox):
         self._body = box("column", self._filter_place, self.status, self.draw_map, self.tabs)
         super().__init__([Stylesheet(), self.references, self._body])
         self.add_class("tl-workbench")
-        self.references.open(_find(references or os.environ.get("TEXTURE_DATA")))
+        self.references.open(find_folder(references or os.environ.get("TEXTURE_DATA")))
 
     def _use(self, library: Library | None) -> None:
         path = self.references.path
@@ -50,7 +50,7 @@ class Workbench(ipywidgets.VBox):
         self.identify.use(library, demonstration=path is None)
         self.groups.use(None, None)
         self.status.say()
-        self.filters = library and Filters(library, self._narrow)
+        self.filters = Filters(library, self._narrow) if library else None
         self._filter_place.children = [self.filters] if self.filters else []
         show(self._body, library is not None)
         if library is None:

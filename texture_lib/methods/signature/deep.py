@@ -22,6 +22,8 @@ TOKENS, RETAKE_TOKENS = 18, 12
 EXPOSURES = (0.8, 1.0, 1.25, 0.6, 1.0, 1.3)
 #: The share by which each variance is raised. It is large, as there are few retakes for many features.
 DOUBT = 2.0
+#: A query is the mean of two looks and a retake is one, so a query strays only this share as far.
+STRAY = 0.85
 
 
 @dataclass(frozen=True)
@@ -68,19 +70,20 @@ class DeepSignature(Signature):
         spaces = super()._spaces(descriptions, papers)
         for depth in range(len(DEPTHS)):
             taken = np.stack([each["deep"][depth, None] for each in descriptions])
-            within = metric.scatter(
-                [each["deep changes"][depth, HELD_OUT:, None] for each in descriptions], 1
-            )
-            within += metric.between_images(taken, papers)
-            spaces.append(metric.space(taken, 1, [metric.whitening(within, DOUBT)]))
+            changes = np.stack([each["deep changes"][depth, :, None] for each in descriptions])
+            retaken, turned, areas = np.split(changes, [-5, -4], axis=1)
+            # A query is the mean of two looks, so it strays half as far as they are apart.
+            careful = metric.scatter(areas, 1) + metric.scatter(turned, 1) / 4
+            careful += metric.between_images(taken, papers)
+            careless = careful + metric.scatter(retaken[:, HELD_OUT:], 1)
+            spaces.append(metric.space(taken, 1, [metric.whitening(c, DOUBT) for c in (careless, careful)]))
         return spaces
 
     def _held_out(
         self, descriptions: Sequence[Any], spaces: list[metric.Space], among: np.ndarray
     ) -> list[Any]:
-        # A query is the mean of two looks and a retake only one, so it strays √2 times as far.
         rows = np.hstack(
-            [each["deep"][:, None] + each["deep changes"][:, :HELD_OUT] / 2**0.5 for each in descriptions]
+            [each["deep"][:, None] + STRAY * each["deep changes"][:, :HELD_OUT] for each in descriptions]
         )
         return [*super()._held_out(descriptions, spaces, among), *rows[:, :, None]]
 

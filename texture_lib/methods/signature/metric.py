@@ -26,7 +26,7 @@ def views(rungs: np.ndarray, levels: int) -> np.ndarray:
     return rungs[:, chosen].reshape(len(rungs), count, -1)
 
 
-def scatter(differences: Sequence[np.ndarray], levels: int) -> np.ndarray:
+def scatter(differences: Sequence[np.ndarray] | np.ndarray, levels: int) -> np.ndarray:
     """The mean of d dᵀ over every row d of each (rows, levels, D) array."""
     total, count = np.zeros(()), 0
     for start in range(0, len(differences), AT_ONCE):

@@ -47,7 +47,7 @@ def depth(grey: np.ndarray) -> int:
 
 def resized(grey: np.ndarray, factor: float) -> np.ndarray:
     height, width = (max(1, round(side * factor)) for side in grey.shape)
-    return np.maximum(Image.fromarray(grey).resize((width, height), Image.Resampling.BICUBIC), 0)
+    return np.maximum(np.asarray(Image.fromarray(grey).resize((width, height), Image.Resampling.BICUBIC)), 0)
 
 
 def measure(greys: Sequence[np.ndarray], levels: int) -> np.ndarray:

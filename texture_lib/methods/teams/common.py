@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from texture_lib.images import to_grey
+from texture_lib.images import centre, to_grey
 
 FLAT = 1e-7  # a standard deviation this small is float32 round-off, not texture
 
@@ -18,8 +18,7 @@ def require_positive(method: object, *names: str, whole: bool = True) -> None:
 
 def central_crop(image: np.ndarray, side: int, smallest: int) -> np.ndarray:
     """The central square in grey; along an axis shorter than ``side``, all there is (reading 30)."""
-    top, left = (max(length - side, 0) // 2 for length in image.shape[:2])
-    crop = image[top : top + side, left : left + side]
+    crop = centre(image, side)
     if min(crop.shape[:2]) < smallest:
         raise ValueError(
             f"{crop.shape[1]} × {crop.shape[0]} pixels is too small: "
