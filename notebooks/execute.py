@@ -15,6 +15,7 @@ FOLDER = Path(__file__).resolve().parent
 FIGURES = FOLDER.parent / "figures"
 WIDGET = "application/vnd.jupyter.widget-view+json"
 SCREEN_WIDTH = 900  # pixels
+QUIET = ["--IPKernelApp.log_level=ERROR"]
 
 
 def compact(data: bytes, width: int | None = None) -> bytes:
@@ -58,7 +59,8 @@ def main() -> None:
             continue
         print(path.name, end=" ", flush=True)
         start = time.time()
-        NotebookClient(notebook, record_timing=False, coalesce_streams=True).execute(cwd=FOLDER)
+        client = NotebookClient(notebook, record_timing=False, coalesce_streams=True, extra_arguments=QUIET)
+        client.execute(cwd=FOLDER)
         if options.figures:
             for written in (file for file in FIGURES.glob("*.png") if file.stat().st_mtime >= start):
                 written.write_bytes(compact(written.read_bytes()))

@@ -10,7 +10,7 @@ import numpy as np
 
 from texture_lib.images import centre, to_grey
 from texture_lib.methods.signature import metric
-from texture_lib.methods.signature.method import HELD_OUT, Signature
+from texture_lib.methods.signature.method import HELD_OUT, STRAY, Signature
 from texture_lib.methods.signature.network import DEPTHS, tokens
 
 #: The network takes two looks: upright and close, then turned and from further off. These are the pixels
@@ -22,8 +22,6 @@ TOKENS, RETAKE_TOKENS = 18, 12
 EXPOSURES = (0.8, 1.0, 1.25, 0.6, 1.0, 1.3)
 #: The share by which each variance is raised. It is large, as there are few retakes for many features.
 DOUBT = 2.0
-#: A query is the mean of two looks and a retake is one, so a query strays only this share as far.
-STRAY = 0.85
 
 
 @dataclass(frozen=True)

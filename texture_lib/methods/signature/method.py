@@ -13,6 +13,8 @@ from texture_lib.methods.signature.retakes import retakes
 
 #: Retakes that the metric never sees, so that they show how close an unseen photograph comes.
 HELD_OUT = 3
+#: Retakes change everything at once. A real photograph is taken to stray this share as far.
+STRAY = 0.85
 #: References whose nearest other paper is sought, and how many of them are compared at a time.
 PROBES, PROBES_AT_ONCE = 128, 16
 #: The share by which each variance is raised, on a level of 128 pixels or more.
@@ -120,7 +122,7 @@ class Signature(Method):
         sides = np.median([each["side"] for each in descriptions]) / 2 ** np.arange(levels)
         doubt = np.repeat(DOUBT * np.maximum(1, 128 / sides) ** 1.5, rungs.shape[2]) + 2 * noise
         # The query may have been taken carelessly, or much as the references were. Each case has a say.
-        whitenings = [metric.whitening(areas + share * changes, doubt) for share in (1, 0.05)]
+        whitenings = [metric.whitening(areas + share * changes, doubt) for share in (1, 0.02)]
         return [metric.space(rungs, levels, whitenings)]
 
     def _held_out(
@@ -128,7 +130,7 @@ class Signature(Method):
     ) -> list[Any]:
         taken = metric.as_queries(spaces[0], among)
         changes = np.array([each["retakes"][:HELD_OUT, : taken.shape[1]] for each in descriptions])
-        return [np.concatenate(taken[:, None] + changes)]
+        return [np.concatenate(taken[:, None] + STRAY * changes)]
 
     def _weights(self) -> Sequence[float]:
         return [1.0]
