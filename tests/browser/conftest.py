@@ -12,7 +12,7 @@ import pytest
 from jupyter_server.serverapp import list_running_servers, shutdown_server
 
 NOTEBOOKS = Path(__file__).resolve().parents[2] / "notebooks"
-PATIENCE = 300  # seconds; only a failing test waits that long
+PATIENCE = 60  # seconds; only a failing test waits that long
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 # With these, neither program tries to reach another machine. JupyterLab's limits stay as they come.
 QUIET_BROWSER = [
@@ -27,14 +27,13 @@ QUIET_LAB = [
 ]
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def chromium():
     program = next(filter(None, map(shutil.which, BROWSERS)), None)
     if program is None:
         pytest.skip("no browser: put Chromium on PATH to drive the notebooks in JupyterLab")
-    from playwright.sync_api import expect, sync_playwright
+    from playwright.sync_api import sync_playwright
 
-    expect.set_options(timeout=PATIENCE * 1000)
     root = hasattr(os, "geteuid") and os.geteuid() == 0  # for whom Chromium has no sandbox
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
@@ -44,7 +43,7 @@ def chromium():
         browser.close()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def lab(chromium, tmp_path_factory):
     """The running server's description. It has a home of its own, so no one's settings reach it."""
     home = tmp_path_factory.mktemp("lab")
@@ -84,10 +83,16 @@ def lab(chromium, tmp_path_factory):
 
 
 @pytest.fixture
-def run_notebook(chromium, lab):
-    """Opens a copy of a notebook, chooses Run All Cells, and gives the page."""
+def expect(chromium):
     from playwright.sync_api import expect
 
+    expect.set_options(timeout=PATIENCE * 1000)
+    return expect
+
+
+@pytest.fixture
+def run_notebook(chromium, lab, expect):
+    """Opens a copy of a notebook, chooses Run All Cells, and gives the page."""
     context = chromium.new_context(viewport={"width": 1400, "height": 1500})
     context.set_default_timeout(PATIENCE * 1000)
 

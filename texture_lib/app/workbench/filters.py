@@ -55,7 +55,7 @@ class Filters(ipywidgets.VBox):
         undated = np.isnan(self._spans[:, 0])
         first, last = (0, 0) if undated.all() else (np.nanmin(self._spans), np.nanmax(self._spans))
         self.years = ipywidgets.IntRangeSlider(
-            (first, last), min=first, max=last, description="Years", continuous_update=False
+            value=(first, last), min=first, max=last, description="Years", continuous_update=False
         )
         self.undated = ipywidgets.Checkbox(description=f"and the {undated.sum():,} undated", indent=False)
         controls = [*self.menus.values(), self.search]

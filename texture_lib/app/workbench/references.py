@@ -31,11 +31,11 @@ class References(ipywidgets.VBox):
         self.method = ipywidgets.Dropdown(options=methods, description="Method").add_class("tl-inline")
         self.browser: Browser = Browser(
             may_be_library,
-            self.open,
-            button("Open this folder", lambda: self.open(self.browser.folder), button_style="primary"),
+            self.load,
+            button("Open this folder", lambda: self.load(self.browser.folder), button_style="primary"),
             self.subfolders,
             self.method,
-            button("Simulated samples", lambda: self.open(None)),
+            button("Simulated samples", lambda: self.load(None)),
         )
         save_here = button(
             "Save in this folder", lambda: self.save(self.saver.folder), button_style="primary"
@@ -47,14 +47,14 @@ class References(ipywidgets.VBox):
             [box("top", self.summary, self._save, choose), self.browser, self.saver, self.status]
         )
 
-    def open(self, path: Path | None) -> None:
+    def load(self, path: Path | None) -> None:
         """Open a folder, a saved library, or with None the simulated samples."""
         self.browser.put_away()
         self.saver.put_away()
         self.path = path
-        self._close()
+        self._forget()
         self._changed(None)
-        with self.status.step("Opening the references…", clear=self._close):
+        with self.status.step("Opening the references…", clear=self._forget):
             library = self._read(path)
             self._tell(library, library.recipe["name"], library.left_out, int(library.simulated.sum()))
             self.library = library
@@ -90,7 +90,7 @@ class References(ipywidgets.VBox):
         where = self.path and (self.path.name or str(self.path))
         self.summary.value = render("references", where, method, left_out, *counts)
 
-    def _close(self) -> None:
+    def _forget(self) -> None:
         self.library, self.summary.value = None, render("no_references")
         show(self._save, False)
 

@@ -42,7 +42,7 @@ class Workbench(ipywidgets.VBox):
         self._body = box("column", self._filter_place, self.status, self.draw_map, self.tabs)
         super().__init__([Stylesheet(), self.references, self._body])
         self.add_class("tl-workbench")
-        self.references.open(find_folder(references or os.environ.get("TEXTURE_DATA")))
+        self.references.load(find_folder(references or os.environ.get("TEXTURE_DATA")))
 
     def _use(self, library: Library | None) -> None:
         path = self.references.path

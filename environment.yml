@@ -1,0 +1,38 @@
+# conda env create -f environment.yml. Binder reads this file too.
+name: texture-lib
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9
+  - charset-normalizer>=3.3
+  - imageio>=2.34
+  - ipython>=8
+  - ipywidgets>=8.1
+  - jinja2>=3.1
+  - joblib>=1.4
+  - jupyterlab>=4.2
+  - lazy-loader>=0.4
+  - matplotlib-base>=3.9
+  - natsort>=8.4
+  - numpy>=2.0
+  - pandas>=2.2
+  - pillow>=10.1
+  - platformdirs>=4
+  - pywavelets>=1.6
+  - scikit-image>=0.24
+  - scipy>=1.14
+  - threadpoolctl>=3.5
+  - tifffile
+  - tqdm>=4.66
+  # For the tests.
+  - distributed
+  - hypothesis
+  - nbval>=0.11
+  - psutil
+  - pytest>=8
+  - pip
+  - pip:
+      # conda-forge's OpenImageIO is too old, so pip brings it with the project.
+      - --editable .[test]
