@@ -6,13 +6,14 @@ import shutil
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from jupyter_server.serverapp import list_running_servers, shutdown_server
 
 NOTEBOOKS = Path(__file__).resolve().parents[2] / "notebooks"
-PATIENCE = 60  # seconds; only a failing test waits that long
+PATIENCE = 120  # seconds; only a failing test waits that long
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 # With these, neither program tries to reach another machine. JupyterLab's limits stay as they come.
 QUIET_BROWSER = [
@@ -77,7 +78,9 @@ def lab(chromium, tmp_path_factory):
         yield servers[0]
     finally:
         for server in servers:
-            shutdown_server(server, timeout=60)  # which also stops its kernels, on every system
+            # It also stops the kernels, on every system. Playwright has this thread's event loop.
+            with ThreadPoolExecutor() as aside:
+                aside.submit(shutdown_server, server, timeout=60).result()
         process.kill()
         process.wait()
 

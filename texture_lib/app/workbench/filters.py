@@ -16,6 +16,7 @@ from texture_lib.library import Library
 FIRST_COLUMNS = ("maker", "manufacturer", "surface", "finish", "brand")
 MENUS = 4  # other columns are reached by searching
 LONGEST_MENU = 1000
+ANY = object()  # a menu shows nothing for None
 _YEAR = re.compile(r"(?<!\d)(1[4-9]\d\d|20\d\d)(?:(['’]?s)\b|\s*[-–/]\s*(\d\d)(?![\d/.-]))?(?!\d)")
 
 
@@ -80,7 +81,7 @@ class Filters(ipywidgets.VBox):
         keys = cells.map({cell: folded(cell) for cell in cells.unique()})
         spelled = cells.groupby(keys).first()
         if 1 < len(spelled) <= LONGEST_MENU and (name in FIRST_COLUMNS or len(spelled) < len(cells)):
-            options = [("any", None), *((cell or "(not given)", key) for key, cell in spelled.items())]
+            options = [("any", ANY), *((cell or "(not given)", key) for key, cell in spelled.items())]
             self.menus[name] = ipywidgets.Dropdown(options=options, description=name.capitalize())
             self._keys[name] = keys.to_numpy()
 
@@ -92,7 +93,7 @@ class Filters(ipywidgets.VBox):
     def _sift(self) -> None:
         passed = np.ones(len(self._text), bool)
         for name, menu in self.menus.items():
-            if menu.value is not None:
+            if menu.value is not ANY:
                 passed &= self._keys[name] == menu.value
         for word in folded(self.search.value).split():
             passed &= self._text.str.contains(word, regex=False).to_numpy()

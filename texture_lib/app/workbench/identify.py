@@ -32,7 +32,7 @@ class IdentifyTab(ipywidgets.VBox):
         self._among = np.ones(0, bool)
         self.upload = Upload(self.put_down, self.take_upload, lambda why: self.status.say(why, "error"))
         self.browser = Browser(is_image, self.take_file)
-        samples = [("choose…", None), *((f"sample {n}", n) for n in range(1, SAMPLE_COUNT + 1))]
+        samples = [("choose…", 0), *((f"sample {n}", n) for n in range(1, SAMPLE_COUNT + 1))]
         self.samples = ipywidgets.Dropdown(options=samples, description="or a simulated print")
         self.title, self.picker, self.matches = ipywidgets.HTML(), RegionPicker(), ipywidgets.HTML()
         self.scale = ipywidgets.Text(
@@ -53,7 +53,7 @@ class IdentifyTab(ipywidgets.VBox):
         """Change the references. The user's own query stays, and is matched at the next ``narrow``."""
         self.library = library
         show(self.samples, demonstration)
-        if self.samples.value is not None:
+        if self.samples.value:
             self.put_down()
         self._clear()
         self.status.say()
@@ -74,7 +74,7 @@ class IdentifyTab(ipywidgets.VBox):
 
         self._take(read)
 
-    def put_down(self, sample: int | None = None) -> None:
+    def put_down(self, sample: int = 0) -> None:
         """Forget the query, and all that was said of it."""
         self.query = None
         self.samples.value = sample
@@ -94,10 +94,10 @@ class IdentifyTab(ipywidgets.VBox):
         return None
 
     def _sample_chosen(self, change: dict[str, Any]) -> None:
-        if change["new"] is not None:
+        if change["new"]:
             self._take(lambda: simulated_print(change["new"]), change["new"])
 
-    def _take(self, read: Callable[[], Query], sample: int | None = None) -> None:
+    def _take(self, read: Callable[[], Query], sample: int = 0) -> None:
         self.put_down(sample)
         with self.status.step("Reading the photograph…"):
             query = read()

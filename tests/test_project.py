@@ -1,0 +1,68 @@
+"""Rules that hold for the project as a whole."""
+
+import ast
+import re
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pytest
+
+import texture_lib as tl
+
+ROOT = Path(__file__).resolve().parents[1]
+LAYERS = [
+    "cache",
+    "parallel",
+    "images",
+    "core",
+    "datasets",
+    "methods",
+    "library",
+    "evaluation",
+    "plots",
+    "app",
+]
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_run_one_way(layer):
+    package, later = ROOT / "texture_lib", LAYERS[LAYERS.index(layer) + 1 :]
+    files = [*package.glob(f"{layer}.py"), *package.glob(f"{layer}/**/*.py")]
+    barred = [f"texture_lib.{name}" for name in later] + ["matplotlib"] * ("plots" in later)
+    assert files and not [name for path in files for name in imports(path) if name.startswith(tuple(barred))]
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_notebooks_are_saved_executed_and_small(path):
+    """nbval compares nothing in a cell that was saved without running."""
+    notebook = nbformat.read(path, 4)
+    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")
+    assert path.stat().st_size < 1e6 and "widgets" not in notebook.metadata
+
+
+def test_links_lead_somewhere():
+    pages = {path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("[a-z]*/*.md")]}
+    pages |= {path: "\n".join(cell.source for cell in nbformat.read(path, 4).cells) for path in NOTEBOOKS}
+    links = [
+        (path, link) for path, text in pages.items() for link in re.findall(r"\]\(([\w./-]+\.\w+)[#)]", text)
+    ]
+    assert links and not [(path.name, link) for path, link in links if not (path.parent / link).exists()]
+
+
+def test_the_page_on_adding_a_method_runs():
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/adding-a-method.md").read_text("utf-8"), re.S)
+    names = {"__name__": __name__}
+    exec("\n".join(blocks[:2]), names)
+    images = np.random.default_rng(0).random((2, 40, 40)) ** np.array([1, 6])[:, None, None]
+    for method in (names["voted"], names["Histogram"]()):
+        assert tl.Library.build(images, method).scores(images[1]).argmax() == 1
