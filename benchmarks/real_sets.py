@@ -1,6 +1,7 @@
 """Accuracy on labelled folders of real images, with Q = 300 and P = 67 for the combined methods."""
 
 import argparse
+import itertools
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,7 +20,7 @@ def shortened(method):
 
 
 def print_table(header, rows):
-    for row in (header, ["---"] * len(header), *rows):
+    for row in itertools.chain([header, ["---"] * len(header)], rows):
         print("|", " | ".join(map(str, row)), "|", flush=True)
 
 

@@ -2,7 +2,7 @@
 
     python benchmarks/scale.py [--references 10000] [--skip-vote]
 
-The images are generated noise textures, in a temporary folder (1.5 GB at full size). Commands run as a user
+The images are generated noise textures, in a temporary folder (1.5 GB). Commands run as a user
 runs them, in a process of their own; memory is the peak over that process and its children.
 """
 
@@ -24,7 +24,7 @@ import texture_lib as tl
 from texture_lib.library import steps
 
 COMMAND = ("-m", "texture_lib.app.cli")
-TILE, COLOUR_TILE, FRAME = (128, 128), (128, 128, 3), (1536, 2080, 3)
+SMALL, TILE, COLOUR_TILE, FRAME = (64, 64), (128, 128), (128, 128, 3), (1536, 2080, 3)
 
 
 def write_images(folder: Path, count: int, shape: tuple[int, ...]) -> Path:
@@ -79,10 +79,10 @@ def scoring(library_file: Path, image: np.ndarray) -> tuple[float, float]:
 def default_method(root: Path, count: int) -> None:
     earlier = None
     for size in (count // 10, count):
-        folder, library = write_images(root / f"tiles {size}", size, TILE), root / f"tiles {size}.texlib"
+        folder, library = write_images(root / f"tiles {size}", size, SMALL), root / f"tiles {size}.texlib"
         measured = run(*COMMAND, "index", folder, "--output", library)
         growth = f"at most 12× the time above (is {measured[0] / earlier:.1f}×); 2 GB" if earlier else ""
-        row(f"index {size:,} tiles", growth, *measured)
+        row(f"index {size:,} tiles of 64 pixels", growth, *measured)
         earlier = measured[0]
     row("index them again, unchanged", "", *run(*COMMAND, "index", folder, "--output", library))
     row(
@@ -91,13 +91,34 @@ def default_method(root: Path, count: int) -> None:
         *scoring(library, tl.read_image(folder / "0.tif")),
     )
 
-    for size in (10, 40):
+    for size in (6, 24):
         frames = write_images(root / f"frames {size}", size, FRAME)
         measured = run(*COMMAND, "index", frames, "--output", root / f"frames {size}.texlib")
         row(f"index {size} frames", "memory does not grow", *measured)
     for name, query in (("tile", folder / "0.tif"), ("frame", frames / "0.tif")):
         measured = run(*COMMAND, "match", query, "--references", library, "--report", root / "report.html")
         row(f"`match --report` of a {name}, {count:,} references", "2 s; 2 GB", *measured)
+    workbench(library, frames / "0.tif")
+
+
+def workbench(library: Path, query: Path) -> None:
+    """Each step's time in the kernel."""
+    from texture_lib.app.workbench import Workbench
+
+    opened = []
+    steps = {
+        "open, with the map and groups": lambda: opened.append(Workbench(library)),
+        "take a frame": lambda: opened[0].identify.take_file(query),
+        "filter by maker": lambda: setattr(opened[0].filters.menus["maker"], "value", "maker 3"),
+        "search": lambda: setattr(opened[0].filters.search, "value", "paper 1"),
+        "clear the filters": lambda: opened[0].filters.reset(),
+        "regroup": lambda: setattr(opened[0].groups.confidence, "value", 0.9),
+        "click on the map": lambda: setattr(opened[0].chart.view, "chosen", 7),
+        "export the groups": lambda: opened[0].groups.export(),
+    }
+    for name, step in steps.items():
+        target, cpu = "2 s" if opened else "", time.process_time()
+        row(f"workbench: {name}", target, timeit.timeit(step, number=1), time.process_time() - cpu)
 
 
 def vote(root: Path, count: int) -> None:

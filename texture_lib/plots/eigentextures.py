@@ -82,7 +82,7 @@ def gallery(images: Mapping[str, np.ndarray], found: Mapping[str, Eigentexture],
     spectra = fig.add_subplot(axes[0, 2].get_gridspec()[:, 2])
     for row, (name, image) in zip(axes, images.items(), strict=True):
         show_image(row[0], image[:CLOSE_UP, :CLOSE_UP], name)
-        show_vectors(row[1], found[name].basis[:, :16], size, 8, "$u_1$ to $u_{16}$")
+        show_vectors(row[1], found[name].basis[:, :16], size, 8, "vectors 1 to 16")
         show_spectrum(spectra, found[name].values, name)
         row[2].remove()
     spectra.legend()

@@ -92,9 +92,11 @@ def show_matrix(
 ) -> None:
     """A matrix numbered from 1, black where similar, as in the thesis.
 
-    Without ``limits``, the greys span the 2nd to the 99th percentile, so that outliers do not use them up.
+    Without ``limits``, the greys span the 2nd to the 99th percentile off the diagonal, so that neither
+    outliers nor an image's score against itself use them up.
     """
-    low, high = np.percentile(matrix, [2, 99]) if limits is None else limits
+    between = matrix[~np.eye(*matrix.shape, dtype=bool)] if matrix.size > 1 else matrix
+    low, high = np.percentile(between, [2, 99]) if limits is None else limits
     if low == high:
         low, high = matrix.min(), matrix.max()
     extent = (0.5, matrix.shape[1] + 0.5, matrix.shape[0] + 0.5, 0.5)
