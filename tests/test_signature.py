@@ -8,6 +8,7 @@ import pytest
 import scipy
 from hypothesis import given
 from hypothesis import strategies as st
+from skimage import data
 
 import texture_lib as tl
 from texture_lib.datasets.collection import as_collection
@@ -101,6 +102,14 @@ def test_one_paper_entered_twice_is_a_tie(others):
         answer = library.identify(query)
         assert (answer.verdict, sorted(answer.papers)) == ("tie", ["image 0", "image 1"])
     assert not library.identify(shot("glossy", 2)).papers
+
+
+@pytest.mark.parametrize(("known", "absent"), [(data.grass, data.gravel), (data.gravel, data.grass)])
+def test_being_the_less_unlike_of_two_papers_is_not_a_match(known, absent):
+    references = [each()[:256, left : left + 256] for each in (data.brick, known) for left in (0, 256)]
+    library = tl.Library.build(references, labels=["brick", "brick", "known", "known"])
+    assert library.identify(absent()[290:490, 150:350]).verdict == "no convincing match"
+    assert library.identify(known()[290:490, 150:350]).papers == ["known"]
 
 
 def test_several_images_a_paper_of_different_sizes():

@@ -9,8 +9,9 @@ import scipy
 
 #: A match is 1.7 times closer than references usually are to their nearest other paper.
 LEAD = np.log(1.7)
-#: Nothing further off is a match, however unlike each other the references are.
-WIDEST = np.log(0.35)
+#: However unlike each other the references are, a match is at most three times as far off as a retake,
+#: and never past the widest gap.
+SLACK, WIDEST = np.log(3), np.log(0.35)
 #: A second paper ties with the best if it is at most this many times further off.
 TIE = np.log(1.5)
 #: The odds change e-fold over this much gap.
@@ -35,7 +36,7 @@ def limits(own: np.ndarray, others: np.ndarray) -> np.ndarray:
     nearest = np.where(others > usual, others, np.inf).min(axis=1)
     rival = np.median([*nearest[np.isfinite(nearest)], *(usual + EXPECTED)])
     # A paper that varies more is given more room; half as much, as a few retakes measure that roughly.
-    return np.minimum(rival - LEAD + (own - usual) / 2, WIDEST)
+    return np.minimum(min(rival - LEAD, usual + SLACK) + (own - usual) / 2, WIDEST)
 
 
 def chances(gap: np.ndarray, limit: np.ndarray) -> np.ndarray:
