@@ -10,7 +10,6 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 from real_sets import print_table
 from thesis_speed import seconds
 
@@ -44,9 +43,8 @@ class Dinov2(tl.Method):
     def measure(self, image):
         import torch
 
-        picture = Image.fromarray(np.rint(255 * with_colour(image, True)).astype(np.uint8))
-        pixels = np.asarray(picture.resize((224, 224), Image.Resampling.BICUBIC), np.float32) / 255
-        batch = torch.from_numpy((pixels.transpose(2, 0, 1) - MEAN) / DEVIATION)[None]
+        pixels = torch.from_numpy((with_colour(image, True).transpose(2, 0, 1) - MEAN) / DEVIATION)
+        batch = torch.nn.functional.interpolate(pixels[None], (224, 224), mode="bicubic")
         with torch.inference_mode():
             token = dinov2()(batch).last_hidden_state[0, 1:].mean(0).numpy()
         return token / np.linalg.norm(token)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import joblib
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,10 +13,12 @@ from skimage import data
 
 import texture_lib as tl
 from texture_lib.datasets.collection import as_collection
-from texture_lib.evaluation import cache, matrices, tables, trials
+from texture_lib.evaluation import cache, matrices, measures, tables, trials
 from texture_lib.evaluation.measures import estimate, group_accuracy, retrieval
 from texture_lib.evaluation.protocols import evaluate, one_shot, one_shot_draws
 from texture_lib.evaluation.trials import LEFT_IN, LEFT_OUT, Trial, run_trials
+from texture_lib.plots.comparison import accuracy_against_time
+from texture_lib.plots.style import png
 
 
 @dataclass(frozen=True)
@@ -199,3 +202,9 @@ class TestTrials:
         assert kinds.loc["poor"].tolist() == [33.3, 50, 33.3, 50]
         lead = tables.differences(both, self.LABELS, [("good", "poor"), ("good", "absent")])
         assert lead.to_numpy().tolist() == [["good", "poor", "+60.0 ± 101.6", "within noise"]]
+
+
+def test_accuracy_against_time_draws_without_labels_or_published_rivals():
+    nothing = measures.estimate([], [])
+    fig = accuracy_against_time({"mine": nothing}, {"mine": 0.1}, pd.DataFrame())
+    assert png(fig).startswith(b"\x89PNG") and fig.axes[0].texts[0].get_text() == "Accuracy needs labels"

@@ -22,17 +22,27 @@ def parallel_map(
     if getattr(_worker, "busy", False):
         return [function(item) for item in items]
 
+    from multiprocessing.dummy import DummyProcess
+
     import joblib
     from threadpoolctl import threadpool_limits
     from tqdm.auto import tqdm
 
+    earlier = set(threading.enumerate())
     _, workers = joblib.parallel.get_active_backend()
     pool = joblib.Parallel(n_jobs=workers or -1, prefer="threads", return_as="generator")
     with threadpool_limits(1):
         results = pool(joblib.delayed(_work)(function, item) for item in items)
         if progress and not os.environ.get("TQDM_DISABLE"):  # tqdm ignores it in a notebook
             results = tqdm(results, desc=progress, total=len(items), delay=0.3, leave=False)
-        return list(results)
+        try:
+            return list(results)
+        except BaseException:
+            # joblib abandons its threads, and one that is still reading a file at exit prints an alarm.
+            for thread in set(threading.enumerate()) - earlier:
+                if isinstance(thread, DummyProcess):
+                    thread.join(2)
+            raise
 
 
 def _work(function: Callable[[Item], Result], item: Item) -> Result:

@@ -55,6 +55,11 @@ def accuracy_against_time(
 ) -> Figure:
     """Our accuracies and times beside the published ones. Methods are numbered, since points crowd."""
     fig, (ours, theirs) = figure(1, 2, 4.6, sharey=True)
+    if not any(found.queries for found in accuracies.values()):
+        ours.set_xlim(min(seconds.values()) / 2, 2 * max(seconds.values()))
+        ours.text(0.5, 0.5, "Accuracy needs labels", ha="center", transform=ours.transAxes)
+    if published.index.intersection(list(accuracies)).empty:
+        theirs.set_xlim(0.01, 100)
     shapes = {"opt-vote": "^", "vote": "s", "": "o"}
     for number, (name, found) in enumerate(accuracies.items(), 1):
         similarity = name.removeprefix("opt-").removeprefix("vote").lstrip("-")
