@@ -95,7 +95,7 @@ def show_matrix(
     Without ``limits``, the greys span the 2nd to the 99th percentile off the diagonal, so that neither
     outliers nor an image's score against itself use them up.
     """
-    between = matrix[~np.eye(*matrix.shape, dtype=bool)] if matrix.size > 1 else matrix
+    between = matrix[np.eye(*matrix.shape) == 0] if matrix.size > 1 else matrix
     low, high = np.percentile(between, [2, 99]) if limits is None else limits
     if low == high:
         low, high = matrix.min(), matrix.max()
