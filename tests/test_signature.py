@@ -119,7 +119,13 @@ def test_several_images_a_paper_of_different_sizes():
     assert [library.identify(shot(name, 7)).papers for name in NAMES[:3]] == [[name] for name in NAMES[:3]]
 
 
-@pytest.mark.parametrize("count", [1, 2, 10_000])
+def test_a_single_reference_does_not_accept_everything():
+    library = tl.Library.build([grain(0, 0.7)])
+    alike, unlike = (library.match(grain(1, width)).iloc[0] for width in (0.7, 3))
+    assert alike["confidence"] > unlike["confidence"] and not unlike["accepted"]
+
+
+@pytest.mark.parametrize("count", [2, 10_000])
 def test_any_number_of_references(count):
     """Describing is the same for any number, so the crowd is made by blending two descriptions."""
     method, rng = tl.METHODS["signature"], np.random.default_rng(0)
