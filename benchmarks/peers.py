@@ -91,6 +91,8 @@ def main():
     methods = {
         name: known[name] for name in options.method or ["lbp", "dinov2", "signature", "signature-deep"]
     }
+    if "dinov2" in methods:
+        dinov2()  # transformers cannot be imported by two threads at once
     answers = {}
     for folder in options.folders:
         collection, rows = tl.load_collection(folder, labels_from_folders=True), []
