@@ -6,46 +6,20 @@ descriptions with 1 % of noise, which cost the same to score. The combined metho
 
 import argparse
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-from real_sets import print_table, shortened
-from scale import COMMAND, FRAME, TILE, run, write_images
+from generated import FRAME, TILE, enlarged, write_images
+from real_sets import print_table
+from scale import COMMAND, run
 from thesis_speed import seconds
 
 import texture_lib as tl
 from texture_lib.app.workbench import Workbench, workbench
+from texture_lib.evaluation.sensitivity import for_study
 from texture_lib.methods.base import stream
 from texture_lib.methods.thesis import Voting
 
 COUNTS, USUAL = (10, 120, 1200), 120
-
-
-def jittered(description, rng):
-    if isinstance(description, dict):
-        return {name: jittered(part, rng) for name, part in description.items()}
-    if not isinstance(description, np.ndarray) or description.dtype.kind != "f":
-        return description
-    noise = rng.standard_normal(description.shape[-1:], np.float32)
-    return (description * (1 + 0.01 * noise)).astype(description.dtype)
-
-
-def enlarged(library, count):
-    rng, originals, entries = np.random.default_rng(0), library.entries(range(len(library))), {}
-    for i in range(count):
-        entry = originals[i % len(originals)]
-        facts = entry.facts._replace(checksum=f"{i:064x}")
-        entries[facts] = entry._replace(facts=facts, description=jittered(entry.description, rng))
-    return replace(
-        library,
-        names=[f"{i}.tif" for i in range(count)],
-        labels=[None] * count,
-        metadata=pd.DataFrame(index=range(count)),
-        facts=list(entries),
-        shelf=lambda wanted: map(entries.get, wanted),
-    )
 
 
 def ms(work):
@@ -83,7 +57,7 @@ def main():
             query, *references = sorted(write_images(Path(scratch, title), 7, shape).glob("*.tif"))
             print(f"\nDecoding a {title.lower()}: {ms(lambda query=query: tl.read_image(query))} ms\n")
             saved = Path(scratch, "library")
-            rows = ([f"`{n}`", *row(shortened(tl.METHODS[n]), references, query, saved)] for n in names)
+            rows = ([f"`{n}`", *row(for_study(n), references, query, saved)] for n in names)
             print_table([title, *header], rows)
 
 

@@ -2,9 +2,10 @@
 
 import argparse
 
-from real_sets import print_table, shortened
+from real_sets import print_table
 
 import texture_lib as tl
+from texture_lib.evaluation.sensitivity import for_study
 
 
 def main():
@@ -17,7 +18,7 @@ def main():
     for name in (name for name in tl.METHODS if name != "signature-deep"):
         found = []
         for references in (frames, lefts):
-            library = tl.Library.build(references, shortened(tl.METHODS[name]))
+            library = tl.Library.build(references, for_study(name))
             right = sum(library.scores(crop).argmax() == i for i, crop in enumerate(crops))
             found.append(f"{right} of {len(crops)}")
         rows.append([name, *found])

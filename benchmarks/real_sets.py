@@ -2,21 +2,14 @@
 
 import argparse
 import itertools
-from dataclasses import replace
 from pathlib import Path
 
 import texture_lib as tl
 from texture_lib.evaluation.matrices import similarity_matrices
 from texture_lib.evaluation.measures import retrieval
 from texture_lib.evaluation.protocols import evaluate, one_shot
-from texture_lib.methods.thesis import ELEVEN, Vote, Voting
-
-
-def shortened(method):
-    """A combined method with a tenth of the votes, or as many in all its rounds together."""
-    if not isinstance(method, Voting) or method.similarity is None:
-        return method
-    return replace(method, votes=300) if isinstance(method, Vote) else replace(method, first_round=67)
+from texture_lib.evaluation.sensitivity import for_study
+from texture_lib.methods.thesis import ELEVEN, Voting
 
 
 def print_table(header, rows):
@@ -40,7 +33,7 @@ def main():
     parser.add_argument("--eleven", action="store_true", help="every measure, for the thesis's eleven")
     options = parser.parse_args()
     names = options.method or (ELEVEN if options.eleven else [n for n in tl.METHODS if n != "signature-deep"])
-    methods = {name: shortened(tl.METHODS[name]) for name in names}
+    methods = {name: for_study(name) for name in names}
     sets = {folder.name: tl.load_collection(folder, labels_from_folders=True) for folder in options.folders}
     if options.eleven:
         for name, collection in sets.items():

@@ -2,7 +2,8 @@
 
     python benchmarks/scale.py [--references 10000] [--skip-vote]
 
-The images are generated noise textures, in a temporary folder (1.5 GB). Commands run as a user
+The images are generated noise textures, in a temporary folder (2 GB). The library of frames is made of
+noisy copies of 24 descriptions. Commands run as a user
 runs them, in a process of their own; memory is the peak over that process and its children.
 """
 
@@ -12,35 +13,18 @@ import sys
 import tempfile
 import time
 import timeit
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import psutil
-import scipy
-import tifffile
+from generated import COLOUR_TILE, FRAME, SMALL, enlarged, write_images
 
 import texture_lib as tl
-from texture_lib.library import steps
 
 COMMAND = ("-m", "texture_lib.app.cli")
-SMALL, TILE, COLOUR_TILE, FRAME = (64, 64), (128, 128), (128, 128, 3), (1536, 2080, 3)
-
-
-def write_images(folder: Path, count: int, shape: tuple[int, ...]) -> Path:
-    """Distinct 16-bit textures, with a metadata.csv."""
-    folder.mkdir()
-    for number in range(count):
-        rng = np.random.default_rng([number, *shape])
-        grain = scipy.ndimage.gaussian_filter(
-            rng.standard_normal(shape[:2], np.float32), rng.uniform(0.5, 2, 2)
-        )
-        grey = (0.5 + rng.uniform(0.01, 0.08) * grain / grain.std()).clip(0, 1)
-        pixels = grey if len(shape) == 2 else grey[..., None] * rng.uniform(0.8, 1, 3).astype(np.float32)
-        tifffile.imwrite(folder / f"{number}.tif", (pixels * 65535).astype(np.uint16))
-    rows = "".join(f"{n}.tif,paper {n},maker {n % 40},{1900 + n % 100},6.5\n" for n in range(count))
-    (folder / "metadata.csv").write_text("file,label,maker,year,um_per_pixel\n" + rows)
-    return folder
 
 
 def run(*arguments: object) -> tuple[float, float, float]:
@@ -63,17 +47,11 @@ def row(case: str, target: str, seconds: float, cpu: float, megabytes: float | N
     print(f"| {case} | {seconds:.3g} | {cpu:.3g} | {memory} | {target} |", flush=True)
 
 
-def scoring(library_file: Path, image: np.ndarray) -> tuple[float, float]:
-    """Seconds, and seconds of CPU, to describe and score a decoded query."""
-    library = tl.Library.load(library_file)
-
-    def score() -> None:
-        steps.assess(library.method, image, library.model, 0, "query", len(library))
-
-    wall, cpu = (
-        timeit.repeat(score, timer=t, number=1, repeat=3) for t in (time.perf_counter, time.process_time)
-    )
-    return min(wall), min(cpu)
+def timed(work: Callable[[], object]) -> tuple[float, float]:
+    """The median of three runs, in seconds and in seconds of CPU."""
+    clocks = (time.perf_counter, time.process_time)
+    wall, cpu = (np.median(timeit.repeat(work, timer=clock, number=1, repeat=3)) for clock in clocks)
+    return wall, cpu
 
 
 def default_method(root: Path, count: int) -> None:
@@ -85,20 +63,31 @@ def default_method(root: Path, count: int) -> None:
         row(f"index {size:,} tiles of 64 pixels", growth, *measured)
         earlier = measured[0]
     row("index them again, unchanged", "", *run(*COMMAND, "index", folder, "--output", library))
-    row(
-        f"describe and score a tile, {count:,} references",
-        "0.05 s",
-        *scoring(library, tl.read_image(folder / "0.tif")),
-    )
+    queries(library, folder / "0.tif", f"{count:,} tiles")
 
     for size in (6, 24):
-        frames = write_images(root / f"frames {size}", size, FRAME)
-        measured = run(*COMMAND, "index", frames, "--output", root / f"frames {size}.texlib")
-        row(f"index {size} frames", "memory does not grow", *measured)
-    for name, query in (("tile", folder / "0.tif"), ("frame", frames / "0.tif")):
-        measured = run(*COMMAND, "match", query, "--references", library, "--report", root / "report.html")
-        row(f"`match --report` of a {name}, {count:,} references", "2 s; 2 GB", *measured)
-    workbench(library, frames / "0.tif")
+        frames, library = write_images(root / f"frames {size}", size, FRAME), root / f"frames {size}.texlib"
+        row(
+            f"index {size} frames",
+            "memory does not grow",
+            *run(*COMMAND, "index", frames, "--output", library),
+        )
+    enlarged(tl.Library.load(library), count).save(root / "frames.texlib")
+    queries(root / "frames.texlib", frames / "0.tif", f"{count:,} frames")
+    workbench(root / "frames.texlib", frames / "0.tif")
+
+
+def queries(library_file: Path, query: Path, what: str) -> None:
+    library = tl.Library.load(library_file)
+    described = library.method.measure(tl.read_image(query))
+    row(
+        f"score a described query, {what}",
+        "0.05 s",
+        *timed(lambda: library.method.assess_measured(described, library.model)),
+    )
+    command = (*COMMAND, "match", query, "--references", library_file)
+    row(f"`match`, {what}", "2 s; 2 GB", *run(*command))
+    row(f"`match --report`, {what}", "", *run(*command, "--report", library_file.with_suffix(".html")))
 
 
 def workbench(library: Path, query: Path) -> None:
@@ -134,7 +123,11 @@ def vote(root: Path, count: int) -> None:
             "2 GB",
             *run(*COMMAND, "match", folder / "0.tif", "--references", library),
         )
-        row(f"`vote`: score, {size:,}", "linear", *scoring(library, tl.read_image(folder / "0.tif")))
+        row(
+            f"`vote`: score, {size:,}",
+            "linear",
+            *timed(partial(tl.Library.load(library).scores, folder / "0.tif")),
+        )
 
 
 if __name__ == "__main__":

@@ -36,6 +36,21 @@ def frames(*levels):
     return [np.full((12, 12), level) + 0.01 * np.eye(12) for level in levels]
 
 
+@dataclass(frozen=True)
+class Negated(type(tl.METHODS["area-scale"])):
+    def score(self, image, model, rng):
+        return -super().score(image, model, rng)
+
+
+@pytest.mark.parametrize("method", ["lbp", "area-scale", "hyperbolic-wavelet", Negated()])
+def test_a_matrix_that_reuses_descriptions_has_the_librarys_scores(method):
+    images = [data.grass()[:50, :60], data.gravel()[:40, :40], data.brick()[:64, :64]]
+    library = tl.Library.build(images, method)
+    expected = np.array([library.scores(image) for image in images])
+    assert np.array_equal(tl.similarity_matrix(images, method), expected)
+    assert np.array_equal(run_trials(images, {"": method})[""].scores[LEFT_IN], expected)
+
+
 def test_retrieval_by_hand():
     labels = ["a", "a", "a", None, "alone"]
     matrix = [[9, 5, 4, 3, 2], [4, 9, 2, 5, 3], [5, 3, 9, 4, 2], [9] * 5, [0, 0, 0, 0, 9]]
@@ -108,13 +123,13 @@ class TestCache:
     def computed(self, monkeypatch, tmp_path):
         """The names of the methods that were really computed."""
         monkeypatch.setenv("TEXTURE_CACHE", str(tmp_path))
-        names, compute = [], matrices.score_all
+        names, compute = [], matrices.score_each_other
 
-        def spy(references, queries, methods, **rest):
+        def spy(images, methods, **rest):
             names.extend(methods)
-            return compute(references, queries, methods, **rest)
+            return compute(images, methods, **rest)
 
-        monkeypatch.setattr(matrices, "score_all", spy)
+        monkeypatch.setattr(matrices, "score_each_other", spy)
         self.first = self.run()["eros"]
         names.clear()
         return names

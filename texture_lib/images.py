@@ -86,10 +86,11 @@ def to_grey(image: np.ndarray) -> np.ndarray:
     return image @ LUMA if image.ndim == 3 else image
 
 
-def centre(image: np.ndarray, side: int) -> np.ndarray:
-    """The middle ``side`` pixels each way, or as many as there are."""
-    top, left = (max(0, (length - side) // 2) for length in image.shape[:2])
-    return image[top : top + side, left : left + side]
+def centre(image: np.ndarray, height: int, width: int | None = None) -> np.ndarray:
+    """The middle ``height`` × ``width`` pixels (a square, if one is given), or as many as there are."""
+    width = width or height
+    top, left = max(0, (image.shape[0] - height) // 2), max(0, (image.shape[1] - width) // 2)
+    return image[top : top + height, left : left + width]
 
 
 def with_colour(image: np.ndarray, colour: bool) -> np.ndarray:

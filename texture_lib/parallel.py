@@ -8,6 +8,10 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+#: Linux's allocator hands freed memory back to the system, and pays for it again with the next temporary
+#: array, until a block this large has once been freed. That is a quarter of the time on small images.
+KEPT_BYTES = 31 * 2**20
+
 _worker = threading.local()
 
 
@@ -25,9 +29,11 @@ def parallel_map(
     from multiprocessing.dummy import DummyProcess
 
     import joblib
+    import numpy as np
     from threadpoolctl import threadpool_limits
     from tqdm.auto import tqdm
 
+    np.empty(KEPT_BYTES, np.uint8)
     earlier = set(threading.enumerate())
     _, workers = joblib.parallel.get_active_backend()
     pool = joblib.Parallel(n_jobs=workers or -1, prefer="threads", return_as="generator")

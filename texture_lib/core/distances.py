@@ -10,6 +10,9 @@ from texture_lib.core.precision import NEGLIGIBLE
 
 def column_distances(a: np.ndarray, b: np.ndarray, r: float = 2) -> np.ndarray:
     """min(‖a_k − b_k‖_r, ‖a_k + b_k‖_r) for each column k."""
+    if r == 2:  # the closer sign is then that of a_k · b_k
+        gaps = (b - a * np.copysign(1, np.vecdot(a.T, b.T))).T
+        return np.sqrt(np.vecdot(gaps, gaps), dtype=np.float64)
     return np.minimum(np.linalg.norm(a - b, r, axis=0), np.linalg.norm(a + b, r, axis=0)).astype(np.float64)
 
 

@@ -32,29 +32,37 @@ def eigentexture(patches: ArrayLike, rank: int = 30) -> Eigentexture:
     patches = as_floats(patches)
     if patches.ndim != 2 or not patches.size or rank < 1:
         raise ValueError(f"expected a (count, d) matrix and a positive rank, got {patches.shape} and {rank}")
-    found = _by_gram(patches, rank) if len(patches) <= FEW_PATCHES else _by_krylov(patches, rank)
+    bases, values = eigentextures(patches[None], rank)
+    return Eigentexture(bases[0], values[0])
 
-    lengths = np.sqrt(np.einsum("kd,kd->k", found, found))
-    kept = np.count_nonzero(lengths > NEGLIGIBLE * lengths[0])
-    vectors = np.zeros((rank, patches.shape[1]), patches.dtype)
-    values = np.zeros(rank, patches.dtype)
-    values[:kept] = lengths[:kept]
-    vectors[:kept] = found[:kept] * (1 / lengths[:kept, None])
-    return Eigentexture(vectors.T, values)
+
+def eigentextures(stack: np.ndarray, rank: int) -> Eigentexture:
+    """:func:`eigentexture` for each of V sets of patches, (V, count, d): bases (V, d, rank) and values."""
+    few = stack.shape[1] <= FEW_PATCHES
+    found = _by_gram(stack, rank) if few else np.stack([_by_krylov(each, rank) for each in stack])
+
+    lengths = np.sqrt(np.vecdot(found, found))
+    kept = lengths > NEGLIGIBLE * lengths[:, :1]
+    vectors = np.zeros((len(stack), rank, stack.shape[2]), stack.dtype)
+    values = np.zeros((len(stack), rank), stack.dtype)
+    values[:, : kept.shape[1]] = lengths * kept
+    np.multiply(found, 1 / np.where(kept, lengths, np.inf)[..., None], out=vectors[:, : kept.shape[1]])
+    return Eigentexture(vectors.mT, values)
 
 
 def _leading(gram: np.ndarray, rank: int) -> tuple[np.ndarray, np.ndarray]:
-    """The largest eigenvalues of a Gram matrix, and their vectors as rows."""
-    if not np.isfinite(gram.trace()):
+    """The largest eigenvalues of a Gram matrix, or of each in a stack, and their vectors as rows."""
+    if not np.isfinite(np.linalg.trace(gram)).all():
         raise ValueError("the patches hold NaN or infinite values")
     squares, vectors = np.linalg.eigh(gram)
-    return squares[::-1][:rank].clip(0), vectors.T[::-1][:rank].copy()
+    largest = slice(None, -rank - 1, -1)
+    return squares[..., largest].clip(0), vectors.mT[..., largest, :].copy()
 
 
-def _by_gram(patches: np.ndarray, rank: int) -> np.ndarray:
+def _by_gram(stack: np.ndarray, rank: int) -> np.ndarray:
     """Rows σ_k u_k = A v_k, with v_k from the small matrix AᵀA. Squaring needs float64."""
-    exact = patches.astype(np.float64, copy=False)
-    return _leading(exact @ exact.T, rank)[1] @ exact
+    exact = stack.astype(np.float64, copy=False)
+    return _leading(exact @ exact.mT, rank)[1] @ exact
 
 
 def _by_krylov(patches: np.ndarray, rank: int) -> np.ndarray:
@@ -94,7 +102,11 @@ def _by_krylov(patches: np.ndarray, rank: int) -> np.ndarray:
 
 
 def _orthonormal(block: np.ndarray, space: np.ndarray) -> np.ndarray:
-    """Orthonormal rows that, with the space, span the block. Twice, since the block may lack rank."""
+    """Orthonormal rows that, with the space, span the block. A block that lacks rank needs two passes."""
+    overlap = block @ space.T
     for _ in range(2):
-        block = np.linalg.qr((block - (block @ space.T) @ space).T)[0].T
+        block = np.linalg.qr((block - overlap @ space).T)[0].T
+        overlap = block @ space.T
+        if np.abs(overlap).max() < NEGLIGIBLE**2:
+            break
     return block

@@ -37,8 +37,8 @@ def cosine(query: np.ndarray, references: np.ndarray, w: np.ndarray) -> np.ndarr
 def cosines(query: np.ndarray, references: np.ndarray) -> np.ndarray:
     """C = U_queryᵀ U_reference, shaped (..., n, n): C_kl is the cosine between vectors k and l."""
     a, b = _vectors(query), _vectors(references)
-    product = a.reshape(-1, a.shape[2]) @ b.reshape(-1, b.shape[2]).T
-    c = product.reshape(*a.shape[:2], *b.shape[:2]).swapaxes(1, 2).astype(np.float64, copy=False)
+    product = b.reshape(-1, b.shape[2]) @ a.reshape(-1, a.shape[2]).T  # in this order, max over l is quick
+    c = product.reshape(*b.shape[:2], *a.shape[:2]).transpose(2, 0, 3, 1).astype(np.float64, copy=False)
     c[..., 0, 0] = _first_cosines(a, b)
     return c.reshape(query.shape[:-2] + references.shape[:-2] + c.shape[2:])
 
@@ -58,7 +58,7 @@ def pca_terms(c: np.ndarray) -> np.ndarray:
 
 def cosine_terms(c: np.ndarray) -> np.ndarray:
     """max_l |C_kl| for each k."""
-    return np.abs(c).max(axis=-1)
+    return np.maximum(c.max(axis=-1), -c.min(axis=-1))
 
 
 def weighted(terms: np.ndarray, query: np.ndarray, w: np.ndarray) -> np.ndarray:

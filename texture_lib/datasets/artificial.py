@@ -205,16 +205,23 @@ def altered_frame(
     It is made from the original scene, so resampling errors do not add up. Under `CONTROL` each step is
     that texture drawn afresh: new noise, a new phase, another place on the paper.
     """
-    if condition == CONTROL:
-        return frame_of(scene(name, BASE_FRAME, paper, seed + step))
-    if condition not in CONDITIONS:
-        raise ValueError(f"unknown condition {condition!r}; choose from {', '.join([*CONDITIONS, CONTROL])}")
-    chosen = CONDITIONS[condition]
-    return frame_of(chosen.change(scene(name, BASE_FRAME, paper, seed), chosen.amounts(steps)[step]))
+    return _frame_maker(name, condition, paper, steps, seed)(step)
 
 
 def altered_frames(
     name: str, condition: str, paper: np.ndarray | None = None, steps: int = STEPS, seed: int = 0
 ) -> np.ndarray:
     """Every step of a condition, (steps, 200, 200)."""
-    return np.stack([altered_frame(name, condition, step, paper, steps, seed) for step in range(steps)])
+    make = _frame_maker(name, condition, paper, steps, seed)
+    return np.stack([make(step) for step in range(steps)])
+
+
+def _frame_maker(
+    name: str, condition: str, paper: np.ndarray | None, steps: int, seed: int
+) -> Callable[[int], np.ndarray]:
+    if condition == CONTROL:
+        return lambda step: frame_of(scene(name, BASE_FRAME, paper, seed + step))
+    if condition not in CONDITIONS:
+        raise ValueError(f"unknown condition {condition!r}; choose from {', '.join([*CONDITIONS, CONTROL])}")
+    chosen, original = CONDITIONS[condition], scene(name, BASE_FRAME, paper, seed)
+    return lambda step: frame_of(chosen.change(original, chosen.amounts(steps)[step]))

@@ -82,6 +82,11 @@ def count_papers(labels: Sequence[Any]) -> int:
     return len(set(labels) - {None}) + sum(label is None for label in labels)
 
 
+def label_codes(labels: Sequence[Any]) -> np.ndarray:
+    """A number from 0 for each label, and −1 for none."""
+    return pd.factorize(pd.Series(list(labels), dtype=object))[0]
+
+
 def _names(sources: list[Source]) -> list[str]:
     """File names, or whole paths where those would repeat; arrays are numbered."""
     paths = {i: Path(source) for i, source in enumerate(sources) if isinstance(source, str | os.PathLike)}

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from texture_lib.core import Record
-from texture_lib.datasets.collection import as_collection
-from texture_lib.evaluation.measures import label_codes
+from texture_lib.datasets.collection import as_collection, label_codes
 from texture_lib.evaluation.scoring import panels
 from texture_lib.library.describing import prepared
 from texture_lib.library.scale import at_common_scale

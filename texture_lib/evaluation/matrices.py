@@ -8,7 +8,7 @@ import numpy as np
 
 from texture_lib.datasets.collection import as_collection
 from texture_lib.evaluation.cache import images_digest, remembered
-from texture_lib.evaluation.scoring import score_all
+from texture_lib.evaluation.scoring import score_each_other
 from texture_lib.library.scale import at_common_scale
 from texture_lib.methods import Method, named, resolve
 
@@ -39,5 +39,5 @@ def similarity_matrices(
     if leave_out and len(collection) < 2:
         raise ValueError("leaving the query out needs at least two images")
     inputs = ("matrix", images_digest(collection), leave_out, seed) if cached else None
-    compute = partial(score_all, collection, collection, seed=seed, leave_out=leave_out)
+    compute = partial(score_each_other, collection, seed=seed, leave_out=leave_out)
     return remembered(compute, named(methods), inputs)

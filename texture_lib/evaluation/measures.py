@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 import scipy
 from numpy.typing import ArrayLike
+
+from texture_lib.datasets.collection import label_codes
 
 CONFIDENCE = 0.95
 
@@ -49,11 +50,6 @@ def variance_of_mean(values: np.ndarray, groups: ArrayLike) -> tuple[float, int]
     """The variance of the mean when whole groups are what is sampled, and the number of groups."""
     sums = np.bincount(np.unique(groups, return_inverse=True)[1], values - values.mean())
     return float(sums @ sums / len(values) ** 2 * len(sums) / max(len(sums) - 1, 1)), len(sums)
-
-
-def label_codes(labels: Sequence[Any]) -> np.ndarray:
-    """A number from 0 for each label, and −1 for none."""
-    return pd.factorize(pd.Series(list(labels), dtype=object))[0]
 
 
 def has_partner(codes: np.ndarray) -> np.ndarray:

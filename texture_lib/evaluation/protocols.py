@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from texture_lib.datasets.collection import Collection, as_collection
+from texture_lib.datasets.collection import Collection, as_collection, label_codes
 from texture_lib.evaluation.measures import (
     Estimate,
     estimate,
     group_accuracy,
     has_partner,
-    label_codes,
     ranking,
     retrieval,
 )

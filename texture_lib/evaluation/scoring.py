@@ -1,7 +1,7 @@
 """Many queries against one set of references, by several methods at once."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -12,8 +12,12 @@ from texture_lib.datasets.collection import Collection, Source
 from texture_lib.library import steps
 from texture_lib.library.describing import describe_all, prepared
 from texture_lib.methods import Method
+from texture_lib.methods.base import Symmetric
 from texture_lib.methods.thesis.hearing import Hearing, can_share
 from texture_lib.parallel import parallel_map
+
+#: A query's position, with its image and name.
+Job = tuple[int, tuple[Source, str]]
 
 #: A method is timed on this many queries, but no new one starts after this many seconds.
 TIMED_QUERIES, TIMING_SECONDS = 5, 1.0
@@ -48,6 +52,16 @@ class Panel:
         else:
             rows = [self._alone(image, name, left_out, seed)]
         return ranked_last(np.array(rows, np.float64), left_out)
+
+    def scores_of(
+        self, source: Source, name: str, position: int, left_out: Sequence[int | None]
+    ) -> np.ndarray:
+        """:meth:`scores` for a query that is the reference at ``position``."""
+        method: Any = self.describer
+        if type(method).__base__ is not Symmetric:  # a further subclass may have changed any step
+            return self.scores(prepared(source, name, self.colour), name, left_out, self.seed)
+        row = method.compare(self.descriptions[position], self.model)
+        return ranked_last(np.array([[row] * len(left_out)], np.float64), left_out)
 
     def seconds(self, queries: Collection) -> dict[str, float]:
         """Each method's median time, alone, for one decoded query."""
@@ -93,20 +107,31 @@ def panels(references: Collection, methods: Mapping[str, Method], seed: int) -> 
 
 
 def score_all(
-    references: Collection,
-    queries: Collection,
-    methods: Mapping[str, Method],
-    seed: int,
-    leave_out: bool = False,
+    references: Collection, queries: Collection, methods: Mapping[str, Method], seed: int
 ) -> dict[str, np.ndarray]:
-    """For each method, (queries, M). With ``leave_out``, query i is scored without reference i."""
-    results: dict[str, np.ndarray] = {}
-    left_out = range(len(queries)) if leave_out else [None] * len(queries)
-    jobs = list(zip(queries.sources, queries.names, left_out, strict=True))
-    for panel in panels(references, methods, seed):
-        rows = np.stack(parallel_map(partial(_score, panel), jobs, "Scoring"), axis=1)
-        results.update(zip(panel.methods, rows, strict=True))
-    return {name: results[name] for name in methods}
+    """For each method, (queries, M)."""
+
+    def row(panel: Panel, job: Job) -> np.ndarray:
+        _, (source, name) = job
+        return panel.scores(prepared(source, name, panel.colour), name, [None], seed)
+
+    return _matrices(references, queries, methods, seed, row)
+
+
+def score_each_other(
+    images: Collection, methods: Mapping[str, Method], seed: int, leave_out: bool
+) -> dict[str, np.ndarray]:
+    """For each method, (M, M). With ``leave_out``, query i is scored without reference i."""
+
+    def row(panel: Panel, job: Job) -> np.ndarray:
+        position, (source, name) = job
+        return panel.scores_of(source, name, position, [position if leave_out else None])
+
+    return _matrices(images, images, methods, seed, row)
+
+
+def jobs_of(queries: Collection) -> list[Job]:
+    return list(enumerate(zip(queries.sources, queries.names, strict=True)))
 
 
 def ranked_last(scores: np.ndarray, left_out: Sequence[int | None]) -> np.ndarray:
@@ -118,6 +143,15 @@ def ranked_last(scores: np.ndarray, left_out: Sequence[int | None]) -> np.ndarra
     return scores
 
 
-def _score(panel: Panel, job: tuple[Source, str, int | None]) -> np.ndarray:
-    source, name, left_out = job
-    return panel.scores(prepared(source, name, panel.colour), name, [left_out], panel.seed)[:, 0]
+def _matrices(
+    references: Collection,
+    queries: Collection,
+    methods: Mapping[str, Method],
+    seed: int,
+    row: Callable[[Panel, Job], np.ndarray],
+) -> dict[str, np.ndarray]:
+    results: dict[str, np.ndarray] = {}
+    for panel in panels(references, methods, seed):
+        rows = np.concatenate(parallel_map(partial(row, panel), jobs_of(queries), "Scoring"), axis=1)
+        results.update(zip(panel.methods, rows, strict=True))
+    return {name: results[name] for name in methods}

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from texture_lib.datasets.collection import label_codes
 from texture_lib.evaluation.measures import (
     CONFIDENCE,
     Estimate,
     estimate,
     has_partner,
-    label_codes,
     variance_of_mean,
 )
 from texture_lib.evaluation.trials import LEFT_IN, LEFT_OUT, Trial

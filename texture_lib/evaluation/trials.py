@@ -9,7 +9,7 @@ import numpy as np
 
 from texture_lib.datasets.collection import Collection, Source, as_collection
 from texture_lib.evaluation.cache import images_digest, remembered
-from texture_lib.evaluation.scoring import Panel, panels, ranked_last
+from texture_lib.evaluation.scoring import Job, Panel, jobs_of, panels, ranked_last
 from texture_lib.library import steps
 from texture_lib.library.describing import prepared
 from texture_lib.library.scale import at_common_scale
@@ -57,36 +57,34 @@ def _run(
     collection: Collection, repeats: int, seed: int, inputs: Any, methods: dict[str, Method]
 ) -> dict[str, np.ndarray]:
     results = {}
-    jobs = list(enumerate(zip(collection.sources, collection.names, strict=True)))
     for panel in panels(collection, methods, seed):
-        rows = parallel_map(partial(_remembered_query, panel, repeats, inputs), jobs, "Scoring")
+        rows = parallel_map(
+            partial(_remembered_query, panel, repeats, inputs), jobs_of(collection), "Scoring"
+        )
         for name, seconds in panel.seconds(collection).items():
             arrays = np.stack([row[name] for row in rows], axis=2)
             results[name] = np.array((arrays, seconds), [("arrays", float, arrays.shape), ("seconds", float)])
     return results
 
 
-def _remembered_query(
-    panel: Panel, repeats: int, inputs: Any, job: tuple[int, tuple[Source, str]]
-) -> dict[str, np.ndarray]:
+def _remembered_query(panel: Panel, repeats: int, inputs: Any, job: Job) -> dict[str, np.ndarray]:
     position, (source, name) = job
 
     def compute(methods: dict[str, Method]) -> dict[str, np.ndarray]:
-        image = prepared(source, name, panel.colour)
-        return _query(replace(panel, methods=methods), image, name, position, repeats)
+        return _query(replace(panel, methods=methods), source, name, position, repeats)
 
     return remembered(compute, panel.methods, inputs and (*inputs, position))
 
 
-def _query(panel: Panel, image: np.ndarray, name: str, position: int, repeats: int) -> dict[str, np.ndarray]:
+def _query(panel: Panel, source: Source, name: str, position: int, repeats: int) -> dict[str, np.ndarray]:
     """For each method, (scores, firsts, firsts by ratio) × protocol × reference."""
     left_out = [position, None]
     if not panel.shares_hearings:
-        scores = panel.scores(image, name, left_out, panel.seed)[0]
+        scores = panel.scores_of(source, name, position, left_out)[0]
         firsts = _firsts(scores[None], position)
         return dict.fromkeys(panel.methods, np.array([scores, firsts, firsts]))
 
-    results = {}
+    results, image = {}, prepared(source, name, panel.colour)
     seeds = range(panel.seed, panel.seed + max(1, repeats // REPEATS_PER_RERUN))
     hearings = [panel.hear(image, left_out, seed) for seed in seeds]
     for key, method in panel.methods.items():

@@ -42,6 +42,21 @@ class Method:
         return self.score(image, model, rng), None
 
 
+@dataclass(frozen=True)
+class Symmetric(Method):
+    """A method that describes a query just as it does a reference, with no random draw.
+
+    A similarity matrix then needs each image's description only once.
+    """
+
+    def score(self, image: np.ndarray, model: Any, rng: np.random.Generator) -> np.ndarray:
+        return self.compare(self.describe(image, rng), model)
+
+    def compare(self, description: Any, model: Any) -> np.ndarray:
+        """One number a reference; higher is closer."""
+        raise NotImplementedError
+
+
 def stack(descriptions: Sequence[Any]) -> Any:
     """Descriptions joined along a new first axis, part by part."""
     first = descriptions[0]

@@ -8,8 +8,8 @@ import pandas as pd
 import scipy
 from matplotlib.figure import Figure
 
-from texture_lib.datasets.collection import Collection
-from texture_lib.evaluation.measures import Estimate, label_codes
+from texture_lib.datasets.collection import Collection, label_codes
+from texture_lib.evaluation.measures import Estimate
 from texture_lib.plots.style import COLOURS, figure, literal, show_image, show_matrix
 
 #: Both images behind a cell are cut to this many pixels, so that they show at one zoom.

@@ -37,15 +37,16 @@ class DeepSignature(Signature):
 
     def measure(self, image: np.ndarray) -> list[np.ndarray]:
         plain = super().measure(image)
-        quarters, turned = self._seen(image)
+        quarters, turned = self._seen(image, _windows(image, TOKENS * FAR))
         return [*plain, *((quarters.mean(axis=1) + turned) / 2)[:, None, None]]
 
     def _describe(
         self, image: np.ndarray, grey: np.ndarray, retaken: list[np.ndarray]
     ) -> dict[str, np.ndarray]:
-        quarters, turned = self._seen(image)
+        wide = _windows(image, TOKENS * FAR)
+        quarters, turned = self._seen(image, wide)
         upright = quarters.mean(axis=1)
-        taken, brightness = (upright + turned) / 2, float(np.mean(_windows(image, TOKENS * FAR)))
+        taken, brightness = (upright + turned) / 2, float(np.mean(wide))
         looks = [
             tokens(self.weights, [centre(copy, RETAKE_TOKENS * pitch) * (exposure * brightness)], pitch)
             for copy, exposure, pitch in zip(retaken, EXPOSURES, cycle((CLOSE, FAR)), strict=False)
@@ -57,12 +58,11 @@ class DeepSignature(Signature):
             "deep changes": changes.astype(np.float16),
         }
 
-    def _seen(self, image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _seen(self, image: np.ndarray, wide: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
         """The upright image's quarters, (depths, 4, width), and the turned image, (depths, width)."""
-        turned = tokens(self.weights, [np.rot90(each) for each in _windows(image, TOKENS * FAR)], FAR)
-        return tokens(self.weights, _windows(image, TOKENS * CLOSE), CLOSE).mean(axis=1), turned.mean(
-            axis=(1, 2)
-        )
+        upright = tokens(self.weights, _windows(image, TOKENS * CLOSE), CLOSE)
+        turned = tokens(self.weights, [np.rot90(each) for each in wide], FAR)
+        return upright.mean(axis=1), turned.mean(axis=(1, 2))
 
     def _spaces(self, descriptions: Sequence[Any], papers: np.ndarray) -> list[metric.Space]:
         spaces = super()._spaces(descriptions, papers)

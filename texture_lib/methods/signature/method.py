@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from texture_lib.datasets.collection import label_codes
 from texture_lib.methods.base import Method
 from texture_lib.methods.signature import calibration, metric, pyramid
 from texture_lib.methods.signature.retakes import retakes
@@ -47,7 +47,7 @@ class Signature(Method):
         )
 
     def fit(self, descriptions: Sequence[Any], labels: Sequence[Any], rng: np.random.Generator) -> Any:
-        papers = pd.factorize(pd.Series(list(labels), dtype=object))[0]
+        papers = label_codes(labels)
         papers = np.where(papers < 0, len(papers) + np.arange(len(papers)), papers)
         spaces = self._spaces(descriptions, papers)
         own, others = [], []
@@ -63,7 +63,7 @@ class Signature(Method):
         return {"spaces": spaces, "own": gaps, "limits": calibration.limits(gaps, np.vstack(others))}
 
     def score(self, image: np.ndarray, model: Any, rng: np.random.Generator) -> np.ndarray:
-        return self.assess(image, model, rng)[0]
+        return self._compare(self.measure(image), model["spaces"])[0][0]
 
     def assess(
         self, image: np.ndarray, model: Any, rng: np.random.Generator

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from texture_lib.methods.base import Method
+from texture_lib.methods.base import Symmetric
 from texture_lib.methods.teams.common import central_crop, chi_squared, require_positive, standardise
 
 
@@ -25,7 +25,7 @@ def relative_area(heights: np.ndarray, scale: int) -> float:
 
 
 @dataclass(frozen=True)
-class AreaScale(Method):
+class AreaScale(Symmetric):
     """How the area of an image, read as a landscape, shrinks as it is measured with larger triangles.
 
     The thesis gives eight scales from 1 to 34; those between are our choice (reading 27).
@@ -44,8 +44,8 @@ class AreaScale(Method):
         areas = [relative_area(heights, s) if s < min(heights.shape) else 0.0 for s in self.scales]
         return {"areas": np.array(areas)}  # an area is at least 1, so 0 marks a scale that does not fit
 
-    def score(self, image: np.ndarray, model: dict[str, np.ndarray], rng: np.random.Generator) -> np.ndarray:
-        query, references = self.describe(image, rng)["areas"], model["areas"]
+    def compare(self, description: dict[str, np.ndarray], model: dict[str, np.ndarray]) -> np.ndarray:
+        query, references = description["areas"], model["areas"]
         # One set of scales for all references, or a small one would win by having fewer terms to add.
         shared = (query > 0) & (references > 0).all(axis=0)
         return -chi_squared(query[shared], references[:, shared])

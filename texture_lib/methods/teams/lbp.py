@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from texture_lib.methods.base import Method
+from texture_lib.methods.base import Symmetric
 from texture_lib.methods.teams.common import central_crop, require_positive
 
 
@@ -26,7 +26,7 @@ def hellinger(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class LocalBinaryPatterns(Method):
+class LocalBinaryPatterns(Symmetric):
     """How often each pattern of brighter and darker neighbours surrounds a pixel."""
 
     crop: int = 1024
@@ -42,5 +42,5 @@ class LocalBinaryPatterns(Method):
         histograms = [pattern_histogram(grey, radius) for radius in self.radii]
         return {"histogram": np.concatenate(histograms) / len(histograms)}
 
-    def score(self, image: np.ndarray, model: dict[str, np.ndarray], rng: np.random.Generator) -> np.ndarray:
-        return -hellinger(self.describe(image, rng)["histogram"], model["histogram"])
+    def compare(self, description: dict[str, np.ndarray], model: dict[str, np.ndarray]) -> np.ndarray:
+        return -hellinger(description["histogram"], model["histogram"])

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from texture_lib.methods.base import Method
+from texture_lib.methods.base import Symmetric
 from texture_lib.methods.teams.common import central_crop, require_positive, standardise
 
 ROUND_OFF = 1e-6  # of a unit-variance image's coefficients: all that a flat frame or a pure grating has
@@ -50,7 +50,7 @@ def cepstral_distance(a: np.ndarray, b: np.ndarray, p: float = 1) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class HyperbolicWavelet(Method):
+class HyperbolicWavelet(Symmetric):
     """How an image's energy is shared among pairs of horizontal and vertical scales.
 
     The thesis gives none of these values: all are our choice (reading 28).
@@ -78,9 +78,8 @@ class HyperbolicWavelet(Method):
         padding = [(0, self.levels - fitted) for fitted in structure.shape]
         return {"structure": np.pad(structure, padding), "levels": np.array(structure.shape)}
 
-    def score(self, image: np.ndarray, model: dict[str, np.ndarray], rng: np.random.Generator) -> np.ndarray:
-        query = self.describe(image, rng)
+    def compare(self, description: dict[str, np.ndarray], model: dict[str, np.ndarray]) -> np.ndarray:
         # One set of scales for all references, or a small one would win by having fewer terms to add.
-        rows, columns = np.minimum(query["levels"], model["levels"].min(axis=0))
+        rows, columns = np.minimum(description["levels"], model["levels"].min(axis=0))
         references = model["structure"][:, :rows, :columns].reshape(-1, rows * columns)
-        return -cepstral_distance(query["structure"][:rows, :columns].ravel(), references, self.p)
+        return -cepstral_distance(description["structure"][:rows, :columns].ravel(), references, self.p)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from texture_lib.core import eigentexture, subspaces, voting
+from texture_lib.core import subspaces, voting
+from texture_lib.core.eigentextures import eigentextures
 from texture_lib.core.precision import tie_tolerance
 from texture_lib.core.similarities import Similarity
 from texture_lib.methods.thesis import comparing
@@ -18,6 +19,8 @@ Ballots = Callable[[slice, np.ndarray], np.ndarray]
 #: Votes in one task. Fixed, so that rounding does not depend on the number of workers.
 PATCHES_AT_ONCE = 3000
 BASES_AT_ONCE = 40
+#: Bases found in one call: enough to share its overhead, few enough to stay in the processor's cache.
+STACKED = 4
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ class Voting(Eigentextures):
         """Every vote's score for every class, as (similarities, weightings, votes, classes)."""
         image = np.ascontiguousarray(image)
         if self.similarity is None:
-            runs = np.split(voters[:, 0], range(PATCHES_AT_ONCE, len(voters), PATCHES_AT_ONCE))
+            runs = _runs(voters[:, 0], PATCHES_AT_ONCE)
             distances = [subspaces.residuals(self.cut(image, run), model.subspaces, classes) for run in runs]
             return np.broadcast_to(-np.vstack(distances), (1, len(weights), len(voters), len(classes)))
 
@@ -77,11 +80,12 @@ class Voting(Eigentextures):
         choices = [choice for choice in similarities if choice is not None]
 
         def judge(run: np.ndarray) -> np.ndarray:
-            vectors = np.stack([eigentexture(self.cut(image, each), self.rank).basis.T for each in run])
-            return comparing.compare(vectors.swapaxes(1, 2), bases, choices, weights)
+            stacks = (self.cut(image, few.reshape(-1, 2)) for few in _runs(run, STACKED))
+            shape = (-1, self.patches_per_vote, bases.shape[1])
+            vectors = np.vstack([eigentextures(each.reshape(shape), self.rank).basis.mT for each in stacks])
+            return comparing.compare(vectors.mT, bases, choices, weights)
 
-        runs = np.split(voters, range(BASES_AT_ONCE, len(voters), BASES_AT_ONCE))
-        return np.concatenate(parallel_map(judge, runs), axis=2)
+        return np.concatenate(parallel_map(judge, _runs(voters, BASES_AT_ONCE)), axis=2)
 
     def elect(
         self, ballots: Ballots, model: Dictionary, standing: np.ndarray, rng: np.random.Generator
@@ -157,3 +161,7 @@ class OptimizedVote(Voting):
 
     def _hold(self, judge: voting.Judge, standing: np.ndarray, lots: np.ndarray) -> voting.Record:
         return voting.optimized_vote(judge, standing, self.sizes, self.drop, lots)
+
+
+def _runs(items: np.ndarray, length: int) -> list[np.ndarray]:
+    return np.split(items, range(length, len(items), length))
