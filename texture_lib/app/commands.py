@@ -37,7 +37,9 @@ def match(arguments: Namespace) -> list[str]:
     library = _references(arguments)
 
     work = partial(attempt, partial(_match_one, library, arguments))
-    outcomes = parallel_map(work, [(query,) for query in queries], "Matching")
+    jobs = [(query,) for query in queries]
+    # A worker has one core, so a lone query is not given to one.
+    outcomes = parallel_map(work, jobs, "Matching") if len(jobs) > 1 else [work(jobs[0])]
     results = [each for each in outcomes if isinstance(each, _Result)]
     failures = [each.reason for each in outcomes if isinstance(each, Unusable)]
     if results and arguments.csv:

@@ -5,7 +5,6 @@ without any query: from a reference to retakes of it, and to the nearest other p
 """
 
 import numpy as np
-import scipy
 
 #: A match is 1.7 times closer than references usually are to their nearest other paper.
 LEAD = np.log(1.7)
@@ -41,7 +40,8 @@ def limits(own: np.ndarray, others: np.ndarray) -> np.ndarray:
 
 def chances(gap: np.ndarray, limit: np.ndarray) -> np.ndarray:
     """One half at the limit, and more the closer."""
-    return scipy.special.expit((limit - gap) / SOFTNESS)
+    # The logistic function; importing scipy.special for it would be a sixth of a command's time.
+    return np.exp(-np.logaddexp(0, (gap - limit) / SOFTNESS))
 
 
 def confidences(scores: np.ndarray, gap: np.ndarray, own: np.ndarray, limit: np.ndarray) -> np.ndarray:

@@ -19,6 +19,8 @@ Ballots = Callable[[slice, np.ndarray], np.ndarray]
 #: Votes in one task. Fixed, so that rounding does not depend on the number of workers.
 PATCHES_AT_ONCE = 3000
 BASES_AT_ONCE = 40
+#: A short round is still cut into this many tasks, or it would run on one core.
+FEWEST_TASKS = 4
 #: Bases found in one call: enough to share its overhead, few enough to stay in the processor's cache.
 STACKED = 4
 
@@ -85,7 +87,8 @@ class Voting(Eigentextures):
             vectors = np.vstack([eigentextures(each.reshape(shape), self.rank).basis.mT for each in stacks])
             return comparing.compare(vectors.mT, bases, choices, weights)
 
-        return np.concatenate(parallel_map(judge, _runs(voters, BASES_AT_ONCE)), axis=2)
+        length = min(BASES_AT_ONCE, -(-len(voters) // FEWEST_TASKS))
+        return np.concatenate(parallel_map(judge, _runs(voters, length)), axis=2)
 
     def elect(
         self, ballots: Ballots, model: Dictionary, standing: np.ndarray, rng: np.random.Generator
