@@ -5,7 +5,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 .PHONY: lab test lint figures notebooks clean-cache
 
 lab: .venv/with-lab
-	$(BIN)/python -m jupyterlab notebooks/00_quick_start.ipynb --ServerApp.root_dir=.
+	$(BIN)/python -m jupyterlab notebooks/00_quick_start.ipynb --ServerApp.root_dir=. $(LAB_OPTIONS)
 
 test: .venv/with-lab .venv/with-test
 	$(BIN)/python -m pytest
