@@ -51,6 +51,8 @@ def main():
     # Operations in the matrix products that each step cannot do without.
     classes, d, n = bases.shape
     voting = ours("vote")
+    rounds = (tl.METHODS["opt-vote"].record(image, model, stream(0, "query")) for image in queries)
+    competitions = np.median([record.entered.sum() for record in rounds])
     rows = {
         "describe one image": (
             seconds(lambda image: plain.svd(plain.patch_matrix(image, 3000, 25, rng)), queries[:3]),
@@ -67,13 +69,13 @@ def main():
             ours("vote-eros", queries[:3]),
             3000 * d * (100 * 100 + 2 * 100 * n + 2 * n * classes),
         ),
-        "`opt-vote`, against our `vote`": (voting, ours("opt-vote"), None),
+        "`opt-vote`, against our `vote`": (voting, ours("opt-vote"), 2 * competitions * d * n),
     }
     rate = product_rate(np.float32)
     print(f"Float32 matrix products: {rate / 1e9:.0f} GFLOP/s\n")
     print("| Step | Baseline | Ours | Ratio | Share of the product rate |\n|---|---|---|---|---|")
     for step, (slow, fast, operations) in rows.items():
-        share = f"{operations / fast / rate:.0%}" if operations else ""
+        share = f"{operations / fast / rate:.0%}"
         print(f"| {step} | {slow:.3g} s | {fast:.3g} s | {slow / fast:.1f}× | {share} |")
 
 
