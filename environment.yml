@@ -26,6 +26,7 @@ dependencies:
   - threadpoolctl>=3.5
   - tifffile
   - tqdm>=4.66
+  - traitlets>=5
   # For the tests.
   - distributed
   - hypothesis

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from texture_lib import core
-from texture_lib.core import bounds, patches, voting
+from texture_lib.core import bounds, eigentextures, patches, voting
 
 seeds = st.integers(0, 2**32 - 1)
 METRICS = [core.yang, *(partial(core.minkowski, r=r) for r in (1, 2, 3, np.inf))]
@@ -38,6 +38,15 @@ def test_similarities(name, seed, rank):
     scores = similarity(bases[0], bases, w)
     assert scores[0] == approx(1)
     assert np.all((scores >= 0) & (scores <= 1 + 1e-12))
+
+
+@given(seeds, st.sampled_from([2, 12, 300]), st.sampled_from(["f4", "f8"]))
+def test_each_set_in_a_stack_keeps_its_own_basis_and_rank(seed, count, dtype):
+    rng = np.random.default_rng(seed)
+    stack = np.array([rng.random((count, k)) @ rng.random((k, 9)) * 10.0**-k for k in (7, 0, 1)], dtype)
+    for rows, basis, values in zip(stack, *eigentextures.eigentextures(stack, 5), strict=True):
+        alone = core.eigentexture(rows, 5)
+        assert np.array_equal(values, alone.values) and np.array_equal(basis, alone.basis)
 
 
 @given(seeds, st.integers(1, 400), st.integers(1, 90), st.integers(0, 6), st.sampled_from(["f4", "f8"]))

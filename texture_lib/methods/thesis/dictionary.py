@@ -16,6 +16,11 @@ from texture_lib.methods.base import Method, stack
 RESAMPLED_AT_ONCE = 100
 
 
+def runs_of(items: np.ndarray, length: int) -> list[np.ndarray]:
+    """The items, ``length`` at a time; the last run may be shorter."""
+    return np.split(items, range(length, len(items), length))
+
+
 @dataclass(frozen=True, eq=False)
 class Dictionary:
     """The eigentextures of M references."""
@@ -88,7 +93,7 @@ class Eigentextures(Method):
         if self.resample == 1:
             rows = patches.cut_patches(image, corners, side)
         else:
-            batches = np.split(corners, range(RESAMPLED_AT_ONCE, len(corners), RESAMPLED_AT_ONCE))
+            batches = runs_of(corners, RESAMPLED_AT_ONCE)
             large = (patches.cut_patches(image, batch, side) for batch in batches)
             rows = np.vstack([patches.shrink(each, self.size, self.resample) for each in large])
         rows = rows.astype(self.precision, copy=False)

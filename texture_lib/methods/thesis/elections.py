@@ -10,7 +10,7 @@ from texture_lib.core.eigentextures import eigentextures
 from texture_lib.core.precision import tie_tolerance
 from texture_lib.core.similarities import Similarity
 from texture_lib.methods.thesis import comparing
-from texture_lib.methods.thesis.dictionary import Dictionary, Eigentextures
+from texture_lib.methods.thesis.dictionary import Dictionary, Eigentextures, runs_of
 from texture_lib.parallel import parallel_map
 
 #: Given a run of votes and some classes, each vote's score for each class; higher is closer.
@@ -74,7 +74,7 @@ class Voting(Eigentextures):
         """Every vote's score for every class, as (similarities, weightings, votes, classes)."""
         image = np.ascontiguousarray(image)
         if self.similarity is None:
-            runs = _runs(voters[:, 0], PATCHES_AT_ONCE)
+            runs = runs_of(voters[:, 0], PATCHES_AT_ONCE)
             distances = [subspaces.residuals(self.cut(image, run), model.subspaces, classes) for run in runs]
             return np.broadcast_to(-np.vstack(distances), (1, len(weights), len(voters), len(classes)))
 
@@ -82,13 +82,13 @@ class Voting(Eigentextures):
         choices = [choice for choice in similarities if choice is not None]
 
         def judge(run: np.ndarray) -> np.ndarray:
-            stacks = (self.cut(image, few.reshape(-1, 2)) for few in _runs(run, STACKED))
+            stacks = (self.cut(image, few.reshape(-1, 2)) for few in runs_of(run, STACKED))
             shape = (-1, self.patches_per_vote, bases.shape[1])
             vectors = np.vstack([eigentextures(each.reshape(shape), self.rank).basis.mT for each in stacks])
             return comparing.compare(vectors.mT, bases, choices, weights)
 
         length = min(BASES_AT_ONCE, -(-len(voters) // FEWEST_TASKS))
-        return np.concatenate(parallel_map(judge, _runs(voters, length)), axis=2)
+        return np.concatenate(parallel_map(judge, runs_of(voters, length)), axis=2)
 
     def elect(
         self, ballots: Ballots, model: Dictionary, standing: np.ndarray, rng: np.random.Generator
@@ -164,7 +164,3 @@ class OptimizedVote(Voting):
 
     def _hold(self, judge: voting.Judge, standing: np.ndarray, lots: np.ndarray) -> voting.Record:
         return voting.optimized_vote(judge, standing, self.sizes, self.drop, lots)
-
-
-def _runs(items: np.ndarray, length: int) -> list[np.ndarray]:
-    return np.split(items, range(length, len(items), length))
