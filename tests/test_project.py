@@ -2,6 +2,8 @@
 
 import ast
 import re
+import sys
+import tomllib
 from pathlib import Path
 
 import nbformat
@@ -42,6 +44,16 @@ def test_imports_run_one_way(layer):
     assert files and not [name for path in files for name in imports(path) if name.startswith(tuple(barred))]
 
 
+def test_the_dependencies_are_just_what_the_library_imports():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    required = project["dependencies"] + project["optional-dependencies"]["deep"]
+    modules = {"pillow": "pil", "pywavelets": "pywt", "scikit_image": "skimage"}
+    declared = [line.split(">")[0].lower().replace("-", "_") for line in required]
+    used = {name.split(".")[0] for path in ROOT.glob("texture_lib/**/*.py") for name in imports(path)}
+    used -= {*sys.stdlib_module_names, "texture_lib"}
+    assert {name.lower() for name in used} == {modules.get(name, name) for name in declared}
+
+
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_notebooks_are_saved_executed_and_small(path):
     """nbval compares nothing in a cell that was saved without running."""
@@ -50,11 +62,23 @@ def test_notebooks_are_saved_executed_and_small(path):
     assert path.stat().st_size < 1e6 and "widgets" not in notebook.metadata
 
 
+def pages():
+    found = {path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("[a-z]*/*.md")]}
+    return found | {
+        path: "\n".join(cell.source for cell in nbformat.read(path, 4).cells) for path in NOTEBOOKS
+    }
+
+
+def test_no_row_of_a_table_is_broken_over_lines():
+    rows = [row for text in pages().values() for row in text.splitlines() if row.startswith("| ")]
+    assert rows and not [row for row in rows if not row.endswith("|")]
+
+
 def test_links_lead_somewhere():
-    pages = {path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("[a-z]*/*.md")]}
-    pages |= {path: "\n".join(cell.source for cell in nbformat.read(path, 4).cells) for path in NOTEBOOKS}
     links = [
-        (path, link) for path, text in pages.items() for link in re.findall(r"\]\(([\w./-]+\.\w+)[#)]", text)
+        (path, link)
+        for path, text in pages().items()
+        for link in re.findall(r"\]\(([\w./-]+\.\w+)[#)]", text)
     ]
     assert links and not [(path.name, link) for path, link in links if not (path.parent / link).exists()]
 

@@ -31,7 +31,7 @@ def cell_view(images: Collection, matrix: np.ndarray, query: int, reference: int
     """One cell of a matrix, marked, beside the two images behind it."""
     fig, (ax, *panels) = figure(1, 3, 2.9, width_ratios=[1.05, 1, 1])
     rank = 1 + np.sum(matrix[query] > matrix[query, reference])
-    show_matrix(ax, matrix, f"{name}: {matrix[query, reference]:.3g}, rank {rank} in its row")
+    show_matrix(ax, matrix, f"{name}\n{matrix[query, reference]:.3g}, rank {rank} in its row")
     ax.plot(
         reference + 1,
         query + 1,

@@ -3,6 +3,7 @@
 import dataclasses
 import html
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -151,6 +152,8 @@ def _display_png(data: bytes) -> None:
 def _display_table(table: pd.DataFrame, made_by: str) -> None:
     caption = f"<p><small>{html.escape(made_by)}</small></p>"
     page = table.to_html(index=False, na_rep="", border=0) + caption
+    # A crowded table would break a number from its interval.
+    page = re.sub(r"<td>(?=[\d.]+ \()", '<td style="white-space: nowrap">', page)
     display(
         {"text/html": page, "text/plain": f"{table.to_string(index=False, na_rep='')}\n{made_by}"}, raw=True
     )

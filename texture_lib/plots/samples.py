@@ -1,10 +1,12 @@
 """A collection at a glance, and two of its images side by side."""
 
+import textwrap
+
 import numpy as np
 from matplotlib.figure import Figure
 
 from texture_lib.datasets.collection import Collection
-from texture_lib.images import to_grey
+from texture_lib.images import centre, to_grey
 from texture_lib.parallel import parallel_map
 from texture_lib.plots.style import figure, literal
 
@@ -14,8 +16,7 @@ TILE = (112, 168)
 
 def relative_centre(image: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     """At most this much of the image's middle, in grey, as a share of its mean: exposure drops out."""
-    top, left = (max(0, (have - want) // 2) for have, want in zip(image.shape, shape, strict=False))
-    grey = to_grey(image[top : top + shape[0], left : left + shape[1]])
+    grey = to_grey(centre(image, *shape))
     return grey / (grey.mean() or 1)
 
 
@@ -34,9 +35,8 @@ def contact_sheet(images: Collection) -> Figure:
     low, high = np.nanpercentile(sheet, [0.5, 99.5])
     ax.imshow(sheet, cmap="gray", vmin=low, vmax=high)
     in_rows = [{images.labels[i] for i in shown[row * columns :][:columns]} for row in range(rows)]
-    names = [
-        literal(labels.pop())[:28] if len(labels) == 1 and None not in labels else "" for labels in in_rows
-    ]
+    shared = [labels.pop() if len(labels) == 1 else None for labels in in_rows]
+    names = ["" if label is None else literal(textwrap.fill(str(label), 16, max_lines=2)) for label in shared]
     ax.set_yticks((np.arange(rows) + 0.5) * pitch[0], names)
     ax.set(
         title=f"{len(tiles)} of {len(images)} images: up to {TILE[1]} × {TILE[0]} pixels of each", xticks=[]

@@ -43,6 +43,7 @@ def curves(study: Study, methods: Sequence[str] | None = None) -> Figure:
             _guides(ax, each.mean(axis=0), study.unrelated[method], ideal=condition != COLUMNS[-1])
         row[0].set_ylabel(f"{literal(method)}\nscore")
         row[0].yaxis.set_major_locator(MaxNLocator(3))
+        row[0].xaxis.set_major_locator(MaxNLocator(3, integer=True, symmetric=True))
         if study.scores[method].min() >= 0:
             row[0].set_ylim(bottom=0)
     for ax, condition in zip(axes[0], COLUMNS, strict=True):

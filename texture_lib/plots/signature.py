@@ -43,7 +43,10 @@ def ranking(query: np.ndarray, found: pd.DataFrame, truth: str) -> Figure:
     drawn = bars.barh([literal(name) for name in found["name"]], found["score"], color=colours)
     bars.bar_label(drawn, [f" confidence {each:.0%}" for each in found["confidence"]])
     bars.set(
-        title=literal(found["verdict"].iloc[0]), xlabel="score", xlim=(0, 1.3), ylim=(len(found) - 0.5, -0.5)
+        title=literal(found["verdict"].iloc[0]),
+        xlabel="score (green is the true paper)",
+        xlim=(0, 1.3),
+        ylim=(len(found) - 0.5, -0.5),
     )
     bars.xaxis.set_major_locator(MaxNLocator(7))
     return fig

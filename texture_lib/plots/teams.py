@@ -49,7 +49,8 @@ def vocabulary(grey: np.ndarray, patches: np.ndarray, owners: np.ndarray, count:
     show_image(axes[0], grey, "the image")
     drawn = axes[1].imshow(owners, cmap="tab10", vmin=-0.5, vmax=9.5, interpolation="nearest")
     axes[1].set_title("each patch's nearest texton", fontsize=8.5)
-    fig.colorbar(drawn, ax=axes[1], label="texton", ticks=range(count), shrink=0.8)
+    bar = fig.colorbar(drawn, ax=axes[1], ticks=range(count), shrink=0.7)
+    bar.ax.set_title("texton", fontsize=8.5, loc="left")
     side = patches.shape[-1]
     for texton in np.unique(owners):
         row, column = divmod(int(texton), 4)
