@@ -80,7 +80,9 @@ def lab(chromium, tmp_path_factory):
         for server in servers:
             # It also stops the kernels, on every system. Playwright has this thread's event loop.
             with ThreadPoolExecutor() as aside:
-                aside.submit(shutdown_server, server, timeout=60).result()
+                stopped = aside.submit(shutdown_server, server, timeout=60)
+                process.wait(PATIENCE)  # or it would linger as a zombie, and be taken for alive
+                stopped.result()
         process.kill()
         process.wait()
 
