@@ -3,8 +3,8 @@
     python benchmarks/scale.py [--references 10000] [--skip-vote]
 
 The images are generated noise textures, in a temporary folder (2 GB). The library of frames is made of
-noisy copies of 24 descriptions. Commands run as a user
-runs them, in a process of their own; memory is the peak over that process and its children.
+noisy copies of 24 descriptions. Commands run as a user runs them, in a process of their own; memory is
+the peak over that process and its children.
 """
 
 import argparse

@@ -83,6 +83,19 @@ def test_tied_classes_share_the_votes_whatever_their_order(method):
     assert forward[:3].min() > 0.2 > forward[3]
 
 
+@pytest.mark.parametrize("name", ["vote-eros", "vote-pca", "vote-cosine", "opt-vote-pca"])
+@pytest.mark.parametrize("rank, count", [(8, 4), (5, 7), (30, 7)])
+def test_no_ballot_rounds_with_a_references_position(name, rank, count):
+    method, query = small(name, rank=rank, patches_per_vote=40), PHOTOS[0]
+    images = np.random.default_rng(0).random((count, 30, 30), "f4")
+    voters, cast = method.voters(query, 23, np.random.default_rng(0)), []
+    for step in (1, -1):
+        model = tl.Library.build(images[::step], method).model
+        weights = [np.full(rank, 1 / rank)]
+        cast.append(method.ballots(query, voters, model, np.arange(count), [method.similarity], weights))
+    np.testing.assert_array_equal(cast[0], cast[1][..., ::-1])
+
+
 @pytest.mark.parametrize("scheme", ["pca", "vote-pca", "opt-vote-pca"])
 def test_a_users_similarity_plugs_into_every_scheme(scheme):
     own = small(scheme, similarity=lambda query, bases, w: core.pca(query, bases, w), precision="float64")

@@ -26,11 +26,16 @@ def parallel_map(
     if getattr(_worker, "busy", False):
         return [function(item) for item in items]
 
+    from threadpoolctl import threadpool_limits
+
+    if len(items) == 1:  # it needs no worker, and so may spread its own work
+        with threadpool_limits(1):
+            return [function(items[0])]
+
     from multiprocessing.dummy import DummyProcess
 
     import joblib
     import numpy as np
-    from threadpoolctl import threadpool_limits
     from tqdm.auto import tqdm
 
     np.empty(KEPT_BYTES, np.uint8)

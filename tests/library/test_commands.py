@@ -42,6 +42,14 @@ def test_match_writes_the_same_table_from_a_folder_and_from_a_library(run):
     assert list(table["name"][::2]) == [f"paper {kind}.tif" for kind in (2, 0, 1, 2, 3)]
 
 
+@pytest.mark.parametrize("method", ["signature", "eros", "vote", "vote-pca --set votes=20"])
+def test_a_query_scores_the_same_alone_and_among_others(run, method):
+    run(f"index papers --output saved --method {method}")
+    run("match print.tif --references saved --csv alone.csv")
+    run("match print.tif papers --references saved --csv together.csv")
+    assert list(pd.read_csv("alone.csv")["score"]) == list(pd.read_csv("together.csv")["score"][:4])
+
+
 def test_parameters_and_seed_reach_the_method(run):
     run(
         "index papers --output saved --method minkowski --set r=inf --set size=5 --set order=columns --seed 4"

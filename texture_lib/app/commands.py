@@ -15,6 +15,7 @@ from texture_lib.library import Library, indexing
 from texture_lib.library.entries import Unusable, attempt
 from texture_lib.library.recipes import in_words, with_parameters
 from texture_lib.methods import RECOMMENDED, resolve
+from texture_lib.methods.thesis import Voting
 from texture_lib.parallel import parallel_map
 
 
@@ -38,8 +39,9 @@ def match(arguments: Namespace) -> list[str]:
 
     work = partial(attempt, partial(_match_one, library, arguments))
     jobs = [(query,) for query in queries]
-    # A worker has one core, so a lone query is not given to one.
-    outcomes = parallel_map(work, jobs, "Matching") if len(jobs) > 1 else [work(jobs[0])]
+    # A lone election gets every BLAS thread: unlike a score, a count of votes does not round with them.
+    alone = len(jobs) == 1 and isinstance(library.method, Voting)
+    outcomes = [work(jobs[0])] if alone else parallel_map(work, jobs, "Matching")
     results = [each for each in outcomes if isinstance(each, _Result)]
     failures = [each.reason for each in outcomes if isinstance(each, Unusable)]
     if results and arguments.csv:

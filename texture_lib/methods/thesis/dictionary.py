@@ -36,10 +36,6 @@ class Dictionary:
         """U_j for every class, (M, d, n)."""
         return self.vectors.swapaxes(1, 2)
 
-    def bases_of(self, classes: np.ndarray) -> np.ndarray:
-        """U_j for some classes, given in increasing order."""
-        return self.bases if len(classes) == len(self) else self.vectors[classes].swapaxes(1, 2)
-
     def weights(self, standing: np.ndarray | slice = slice(None)) -> np.ndarray:
         """Eq. 3.7, over all the classes or those marked."""
         return weights(self.values[standing])

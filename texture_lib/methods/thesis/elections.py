@@ -78,8 +78,11 @@ class Voting(Eigentextures):
             distances = [subspaces.residuals(self.cut(image, run), model.subspaces, classes) for run in runs]
             return np.broadcast_to(-np.vstack(distances), (1, len(weights), len(voters), len(classes)))
 
-        bases = model.bases_of(classes)
         choices = [choice for choice in similarities if choice is not None]
+        # A product rounds a row by its position, which could break a tie; so content sets the positions.
+        # A user's function gets the references in the order that the user gave.
+        order = np.argsort(classes if any(map(callable, choices)) else model.places[classes])
+        bases = model.vectors[classes[order]].mT
 
         def judge(run: np.ndarray) -> np.ndarray:
             stacks = (self.cut(image, few.reshape(-1, 2)) for few in runs_of(run, STACKED))
@@ -88,7 +91,7 @@ class Voting(Eigentextures):
             return comparing.compare(vectors.mT, bases, choices, weights)
 
         length = min(BASES_AT_ONCE, -(-len(voters) // FEWEST_TASKS))
-        return np.concatenate(parallel_map(judge, runs_of(voters, length)), axis=2)
+        return np.concatenate(parallel_map(judge, runs_of(voters, length)), axis=2)[..., np.argsort(order)]
 
     def elect(
         self, ballots: Ballots, model: Dictionary, standing: np.ndarray, rng: np.random.Generator

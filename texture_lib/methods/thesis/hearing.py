@@ -37,7 +37,7 @@ class Hearing:
         self.image, self.dictionary, self.methods = image, dictionary, methods
         self.fields, self.seed = fields, seed
         self.weights = [dictionary.weights(field) for field in fields]
-        self._recorded: dict[tuple[object, int], np.ndarray] = {}
+        self._recorded: dict[tuple[object, object], np.ndarray] = {}
 
     def scores(self, method: Eigentextures, field: int = 0) -> np.ndarray:
         """One score a class. Those of classes outside the field mean nothing."""
@@ -77,6 +77,6 @@ class Hearing:
         return self.methods[0].eigentexture(self.image, stream(self.seed, "query")).basis
 
 
-def _kind(method: Voting) -> int:
-    """Methods of one kind draw the same voters."""
-    return 0 if method.similarity is None else method.patches_per_vote
+def _kind(method: Voting) -> tuple[int, bool]:
+    """Methods of one kind draw the same voters, and put the classes in the same order."""
+    return 0 if method.similarity is None else method.patches_per_vote, callable(method.similarity)
