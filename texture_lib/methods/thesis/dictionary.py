@@ -36,6 +36,11 @@ class Dictionary:
         """U_j for every class, (M, d, n)."""
         return self.vectors.swapaxes(1, 2)
 
+    def bases_of(self, classes: np.ndarray) -> np.ndarray:
+        """U_j for these classes, in their order. All of them by :attr:`places` are copied only once."""
+        usual = np.array_equal(classes, np.argsort(self.places))
+        return (self._vectors_by_place if usual else self.vectors[classes]).mT
+
     def weights(self, standing: np.ndarray | slice = slice(None)) -> np.ndarray:
         """Eq. 3.7, over all the classes or those marked."""
         return weights(self.values[standing])
@@ -49,6 +54,10 @@ class Dictionary:
         """Each class's place in an order set by its content, so that ties never go by position."""
         rounded = self.values.astype(np.float32).round(3)
         return np.argsort(np.lexsort(rounded.T))
+
+    @cached_property
+    def _vectors_by_place(self) -> np.ndarray:
+        return self.vectors[np.argsort(self.places)]
 
 
 @dataclass(frozen=True)

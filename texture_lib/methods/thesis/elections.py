@@ -82,7 +82,7 @@ class Voting(Eigentextures):
         # A product rounds a row by its position, which could break a tie; so content sets the positions.
         # A user's function gets the references in the order that the user gave.
         order = np.argsort(classes if any(map(callable, choices)) else model.places[classes])
-        bases = model.vectors[classes[order]].mT
+        bases = model.bases_of(classes[order])
 
         def judge(run: np.ndarray) -> np.ndarray:
             stacks = (self.cut(image, few.reshape(-1, 2)) for few in runs_of(run, STACKED))
