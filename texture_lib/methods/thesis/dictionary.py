@@ -38,6 +38,8 @@ class Dictionary:
 
     def bases_of(self, classes: np.ndarray) -> np.ndarray:
         """U_j for these classes, in their order. All of them by :attr:`places` are copied only once."""
+        if np.array_equal(classes, np.arange(len(self))):
+            return self.bases
         usual = np.array_equal(classes, np.argsort(self.places))
         return (self._vectors_by_place if usual else self.vectors[classes]).mT
 
