@@ -276,8 +276,8 @@ def test_decoding_makes_no_copy(tiff):
 
 
 def clipping(pixels):
-    image = checked_image(pixels, "x")
-    return [warning for warning in capture_warnings(image, image, 0) if "clipped" in warning]
+    seen = comparable.comparable(Photograph(pixels), comparable.Sampling(None, colour=True))
+    return [warning for warning in capture_warnings(seen, 0) if "clipped" in warning]
 
 
 @pytest.mark.parametrize("ceiling", [255, 1023, 4095, 16383, 65520, 65535])

@@ -11,6 +11,7 @@ from texture_lib.datasets.collection import rows_table
 from texture_lib.library import causes, pictures
 from texture_lib.library.entries import Reference, roughness_if_any
 from texture_lib.methods.fitted import Fitted, ranking
+from texture_lib.parallel import side_by_side
 from texture_lib.photographs.comparable import Comparable
 from texture_lib.photographs.photograph import Photograph
 
@@ -40,17 +41,22 @@ class Compared(NamedTuple):
 
     @classmethod
     def of(cls, seen: Comparable) -> Compared:
+        roughness, preview, crop = side_by_side(
+            lambda: roughness_if_any(seen),
+            lambda: pictures.thumbnail(seen.decoded, PREVIEW_SIDE),
+            lambda: pictures.crop(seen),
+        )
         return cls(
             seen.photograph,
             shape=seen.decoded.stored.shape,
             compared_shape=seen.pixels.shape,
-            preview=pictures.thumbnail(seen.decoded, PREVIEW_SIDE),
-            crop=pictures.crop(seen),
+            preview=preview,
+            crop=crop,
             left_out=pictures.left_out(seen, PREVIEW_SIDE),
             um_per_pixel=seen.photograph.scale,
             scale_source=seen.photograph.scale_source,
             checksum=seen.photograph.checksum,
-            roughness=roughness_if_any(seen),
+            roughness=roughness,
         )
 
 

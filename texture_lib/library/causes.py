@@ -80,7 +80,8 @@ def likely_cause(
 
 def _patchiness(image: np.ndarray) -> float:
     """The r.m.s. step in log brightness between neighbouring blocks, in an 8 × 8 grid."""
-    grey = to_grey(image).astype(np.float32, copy=False)
+    step = max(1, min(image.shape[:2]) // 256)
+    grey = to_grey(image[::step, ::step]).astype(np.float32)
     grey = np.where(np.isnan(grey), np.nanmean(grey), grey)
     blocks = np.log(np.asarray(Image.fromarray(grey).resize((8, 8), Image.Resampling.BOX)).clip(1e-3))
     return float(np.sqrt(np.mean(np.square([np.diff(blocks), np.diff(blocks.T)]))))

@@ -125,9 +125,13 @@ class Library(References):
         return answers.answer(fitted, self.references, seen, allowed, barred, top, said), seen
 
     def _comparable(self, image: Any, um_per_pixel: Any) -> tuple[Fitted, list[Comparable]]:
-        photographs = queries.photographs_of(image, um_per_pixel, self._by_checksum)
+        photographs = queries.photographs_of(image, um_per_pixel)
         fitted = self.fitted.for_queries(photographs)
-        return fitted, [queries.not_blank(fitted.comparable(each)) for each in photographs]
+        different: dict[Any, Comparable] = {}  # a copy is no further evidence
+        for each in photographs:
+            seen = queries.read(each, fitted, self._by_checksum)
+            different.setdefault((each.checksum, each.region), seen)
+        return fitted, list(different.values())
 
     @cached_property
     def _by_checksum(self) -> dict[str, Reference]:

@@ -5,50 +5,48 @@ from typing import Any
 
 import numpy as np
 
-from texture_lib.library.entries import Reference
+from texture_lib.library.entries import Reference, attempt
+from texture_lib.methods.fitted import Fitted
+from texture_lib.parallel import side_by_side
 from texture_lib.photographs.capture import capture_warnings
 from texture_lib.photographs.comparable import Comparable
 from texture_lib.photographs.metadata import SCALE, SIMULATED, is_yes
 from texture_lib.photographs.photograph import Photograph, is_file
-from texture_lib.photographs.pixels import central_crop, to_unit
-
-#: Clipping and focus are judged on a central square of this many pixels.
-CHECKED_SIDE = 2560
 
 
-def photographs_of(image: Any, um_per_pixel: Any, by_checksum: Mapping[str, Reference]) -> list[Photograph]:
-    """An image, or each different one in a list. One that is a reference has that reference's scale."""
-    several = isinstance(image, list | tuple) and all(map(_is_image, image))
-    if several and not image:
+def photographs_of(image: Any, um_per_pixel: Any) -> list[Photograph]:
+    """An image, or each one in a list."""
+    if not (isinstance(image, list | tuple) and all(map(_is_image, image))):
+        return [Photograph.of(image, um_per_pixel)]
+    if not image:
         raise ValueError("there is no photograph to identify")
-    found: dict[Any, Photograph] = {}
-    for number, each in enumerate(image if several else [image], 1):
-        named = {"name": f"photograph {number}"} if several and isinstance(each, np.ndarray) else {}
-        photograph = Photograph.of(each, um_per_pixel, **named)
-        if twin := by_checksum.get(photograph.checksum):
-            simulated = photograph.simulated or is_yes(twin.metadata.get(SIMULATED))
-            scale = photograph.um_per_pixel or twin.metadata.get(SCALE)
-            photograph = Photograph.of(photograph, scale, simulated=simulated)
-        found.setdefault(
-            (photograph.checksum, photograph.region), photograph
-        )  # a copy is no further evidence
-    return list(found.values())
+    return [
+        Photograph.of(
+            each, um_per_pixel, **{"name": f"photograph {i}"} if isinstance(each, np.ndarray) else {}
+        )
+        for i, each in enumerate(image, 1)
+    ]
 
 
-def not_blank(seen: Comparable) -> Comparable:
-    """The query, unless all its pixels are one colour."""
+def read(photograph: Photograph, fitted: Fitted, by_checksum: Mapping[str, Reference]) -> Comparable:
+    """A query as the method needs it. One that is a reference has that reference's scale."""
+    # The checksum seldom changes how a query is read, so reading does not wait for it.
+    checksum, seen = side_by_side(lambda: photograph.checksum, lambda: attempt(fitted.comparable, photograph))
+    if twin := by_checksum.get(checksum):
+        simulated = photograph.simulated or is_yes(twin.metadata.get(SIMULATED))
+        scale = photograph.um_per_pixel or twin.metadata.get(SCALE)
+        photograph = Photograph.of(photograph, scale, simulated=simulated)
+    if twin or isinstance(seen, str):
+        seen = fitted.comparable(photograph)
     stored = seen.decoded.stored[seen.window]
     if (stored[0] == stored[0, 0]).all() and (stored == stored[0]).all():
-        raise ValueError(f"{seen.photograph.name}: the image is blank, so there is no texture to match")
+        raise ValueError(f"{photograph.name}: the image is blank, so there is no texture to match")
     return seen
 
 
 def warnings_of(seen: Comparable, usual_sharpness: float, by_checksum: Mapping[str, Reference]) -> list[str]:
     """What the user should know of one photograph."""
-    stored, black, white, notes, _ = seen.decoded
-    taken = central_crop(stored[seen.window], CHECKED_SIDE)
-    clean = seen.clean if seen.usable else None
-    found = [*notes, *capture_warnings(to_unit(taken, black, white), seen.pixels, usual_sharpness, clean)]
+    found = [*seen.decoded.notes, *capture_warnings(seen, usual_sharpness)]
     if twin := by_checksum.get(seen.photograph.checksum):
         found.append(
             f"this is the very same image as the reference {twin.name}, so that match is no evidence"

@@ -4,6 +4,9 @@ Nothing here knows what those look like. The image says what is usual for it, an
 it is texture, however coarse.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import scipy
 from PIL import Image
@@ -69,6 +72,15 @@ def too_little(clean: np.ndarray) -> bool:
     return bool(not clean.all() and clean.sum() < max(LEAST_SHARE * clean.size, LEAST_SIDE**2))
 
 
+def blur_within(clean: np.ndarray, sigma: float) -> Callable[[np.ndarray], np.ndarray]:
+    """A Gaussian blur of the clean pixels alone, so that nothing that was left out leaks in."""
+    blur = partial(scipy.ndimage.gaussian_filter, sigma=sigma)
+    if clean.all():
+        return blur
+    weights = blur(clean.astype(np.float32)) + 1e-12
+    return lambda image: blur(image * clean) / weights
+
+
 def _lit(small: np.ndarray, contrast: np.ndarray) -> np.ndarray:
     """Where the texture could be: neither black nor of one value, however much of the frame is."""
     level = _mean(small, 15)
@@ -80,6 +92,8 @@ def _marks(small: np.ndarray, lit: np.ndarray) -> np.ndarray:
     """Specks, lines, letters and patches: much brighter or darker than the texture gets at their size."""
     relief = small / _illumination(small, lit) - 1
     marks, certain = np.zeros(small.shape, bool), False
+    lit_pixels = _by_tile(np.add, lit.astype(np.int32))
+    tiles = lit_pixels >= lit_pixels.max() / 2
     # A small image shows too little of its pattern to say what is unusual.
     gap = GAP * max(1, 224 / min(small.shape)) ** 2.7
     # Each with the least that is taken for usual, so that a faint paper keeps its own flecks and clouds.
@@ -89,7 +103,7 @@ def _marks(small: np.ndarray, lit: np.ndarray) -> np.ndarray:
         values = _mean(relief, size) if size else relief - _mean(relief, 17)
         spread = np.quantile(np.abs(values[::3, ::3][lit[::3, ::3]]), 0.3) / 0.385  # σ, were they normal
         for signed in (values, -values):
-            peaks = _tile_peaks(signed, lit)
+            peaks = np.sort(_by_tile(np.maximum, signed)[tiles])
             # Marks may lie in most tiles, so the median tile counts only so far.
             usual = max(min(peaks[len(peaks) // 2], 1.5 * peaks[len(peaks) // 5]), 2.5 * spread, least)
             if signed.max() <= MARK * usual:
@@ -99,7 +113,7 @@ def _marks(small: np.ndarray, lit: np.ndarray) -> np.ndarray:
             found = (np.bincount(parts[strong], signed[strong] ** 2, count + 1) > WEIGHT)[parts]
             marks |= found
             # The strongest of a texture's own features have others close behind them. A mark has not.
-            rest = _tile_peaks(np.where(_grown(found, 3), 0, signed), lit)
+            rest = np.sort(_by_tile(np.maximum, np.where(_grown(found, 3), 0, signed))[tiles])
             far = signed[found & (signed > gap * max(rest[int(0.95 * len(rest))], usual))]
             certain |= far @ far > CERTAIN
     return marks & certain
@@ -107,11 +121,10 @@ def _marks(small: np.ndarray, lit: np.ndarray) -> np.ndarray:
 
 def _illumination(small: np.ndarray, lit: np.ndarray) -> np.ndarray:
     """A smooth surface through the brightness of the main area, grown outwards from the middle."""
-    y, x = np.meshgrid(*(np.linspace(-1, 1, side, dtype="f4") for side in small.shape), indexing="ij")
-    terms = np.array([np.ones_like(x), x, y, x * x, x * y, y * y])
-    some = np.s_[..., 4::8, 4::8]
+    y, x = np.ix_(*(np.linspace(-1, 1, side, dtype="f4") for side in small.shape))
+    terms, some = [np.ones_like(x), x, y, x * x, x * y, y * y], np.s_[4::8, 4::8]
     level = np.log(_mean(small, 9)[some][lit[some]].clip(1e-4))
-    known = terms[some][:, lit[some]].T
+    known = np.column_stack([np.broadcast_to(each, small.shape)[some][lit[some]] for each in terms])
     central = np.exp(-3 * (known[:, 3] + known[:, 5]))
     fit = np.r_[np.quantile(level, 0.5, weights=central, method="inverted_cdf"), np.zeros(5)]
     for stiffness in (1, 0.3, 0.1, 0.03, 0.01, 0.003, 0.003, 0.003):
@@ -119,15 +132,13 @@ def _illumination(small: np.ndarray, lit: np.ndarray) -> np.ndarray:
         near = off < 2 * np.quantile(off, 0.5, weights=central, method="inverted_cdf") + 0.03
         ridge = np.diag([0, 1, 1, 1, 1, 1]) * stiffness * near.sum()
         fit = np.linalg.solve(known[near].T @ known[near] + ridge, known[near].T @ level[near])
-    return np.exp(np.tensordot(fit.astype("f4"), terms, 1))
+    return np.exp(sum(weight * term for weight, term in zip(fit.astype("f4"), terms, strict=True)))
 
 
-def _tile_peaks(values: np.ndarray, lit: np.ndarray) -> np.ndarray:
-    """The highest value in each tile, in rising order."""
+def _by_tile(operation: np.ufunc, values: np.ndarray) -> np.ndarray:
+    """(TILES, TILES): each tile's sum or highest value."""
     rows, columns = (np.arange(TILES) * side // TILES for side in values.shape)
-    peaks = np.maximum.reduceat(np.maximum.reduceat(values, rows), columns, axis=1)
-    counts = np.add.reduceat(np.add.reduceat(lit, rows, dtype=int), columns, axis=1)
-    return np.sort(peaks[counts >= counts.max() / 2])
+    return operation.reduceat(operation.reduceat(values, columns, axis=1), rows)
 
 
 def _repeats(marks: np.ndarray) -> bool:

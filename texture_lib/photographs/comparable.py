@@ -19,6 +19,8 @@ MAX_ZOOM = 16
 HUGE, HUGE_SIDE = 40_000_000, 2560
 #: Pixels that are resampled at a time, so that a huge scan is never held as floats.
 AT_ONCE = 3_500_000
+#: Colour values that are made grey at a time, so that their floats stay in the processor's cache.
+IN_CACHE = 100_000
 
 
 class Sampling(NamedTuple):
@@ -102,7 +104,10 @@ def comparable(
     height, width = (max(1, round(side * zoom)) for side in stored.shape[:2])
 
     def floats(part: np.ndarray) -> np.ndarray:
-        return with_colour(to_unit(part, decoded.black, decoded.white), sampling.colour)
+        if part.ndim == 2 or sampling.colour:
+            return with_colour(to_unit(part, decoded.black, decoded.white), sampling.colour)
+        strips = np.array_split(part, 1 + part.size // IN_CACHE)
+        return np.vstack([to_grey(to_unit(each, decoded.black, decoded.white)) for each in strips])
 
     same_size = (height, width) == stored.shape[:2]
     pixels = floats(stored) if same_size else _resampled(stored, height, width, floats)

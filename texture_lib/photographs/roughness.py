@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
-import scipy
 
+from texture_lib.photographs.clean_area import blur_within
 from texture_lib.photographs.comparable import Sampling, comparable
 from texture_lib.photographs.decoding import Decoded
 from texture_lib.photographs.photograph import Photograph
@@ -48,12 +48,5 @@ def roughness_of(photograph: Photograph, decoded: Decoded | None = None) -> floa
     """:func:`roughness` of a photograph that may have been read already."""
     seen = comparable(photograph, SAMPLING, SIDE, clean=True, decoded=decoded)
     clean = ~np.isnan(seen.masked)
-
-    def blurred(sigma: float) -> np.ndarray:
-        """Of the clean pixels alone, so that nothing left out leaks in."""
-        total, weight = (scipy.ndimage.gaussian_filter(each, sigma) for each in layers)
-        return total[clean] / weight[clean]
-
-    layers = seen.pixels * clean, clean.astype(np.float32)
-    fine, coarse = blurred(FINE), blurred(COARSE)
+    fine, coarse = (blur_within(clean, sigma)(seen.pixels)[clean] for sigma in (FINE, COARSE))
     return float(np.sqrt(np.mean(np.square((fine - coarse) / np.where(coarse > 0, coarse, 1)))))

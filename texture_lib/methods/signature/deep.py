@@ -113,6 +113,6 @@ class DeepSignature(Signature):
 
 def _windows(image: np.ndarray, side: int) -> list[np.ndarray]:
     """The middle of an image in grey; of a large one, up to four squares from around its middle."""
-    middle = filled(without_mosaic(central_crop(trimmed(image), 3 * side)))
+    middle = filled(without_mosaic(trimmed(image, 3 * side)))
     starts = [[0, n - side] if n > 1.5 * side else [max(0, n - side) // 2] for n in middle.shape]
     return [middle[top : top + side, left : left + side] for top in starts[0] for left in starts[1]]

@@ -1,5 +1,7 @@
 """Small filters, applied at evenly scattered pixels of an image as one matrix product."""
 
+import math
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -57,14 +59,18 @@ def filter_bank() -> np.ndarray:
     return np.vstack([np.real(waves), np.imag(waves), spots, rings, bell(4)]).astype(np.float32)
 
 
-def responses(greys: np.ndarray) -> Responses:
-    """The filters' outputs on a stack of float32 grey images."""
-    margins = [(max(MARGIN, SIDE - side // 2),) * 2 for side in greys.shape[1:]]
+def sample_count(greys: Sequence[np.ndarray]) -> int:
+    """How many samples each quarter gets, for these images of one size."""
+    area = math.prod(side + 2 * _margin(side) - SIDE + 1 for side in greys[0].shape) // 4
+    fewest = FEWEST_SAMPLES if len(greys) == 1 else FEWEST_IN_A_STACK
+    return min(area, MOST_SAMPLES, max(fewest, area // PIXELS_A_SAMPLE))
+
+
+def responses(greys: np.ndarray, count: int) -> Responses:
+    """The filters' outputs on a stack of float32 grey images, at ``count`` samples in each quarter."""
+    margins = [(_margin(side),) * 2 for side in greys.shape[1:]]
     padded = np.pad(np.ascontiguousarray(greys, np.float32), [(0, 0), *margins], "reflect")
     windows = sliding_window_view(padded, (SIDE, SIDE), axis=(1, 2))
-    area = windows.shape[1] * windows.shape[2] // 4
-    fewest = FEWEST_SAMPLES if len(greys) == 1 else FEWEST_IN_A_STACK
-    count = min(area, MOST_SAMPLES, max(fewest, area // PIXELS_A_SAMPLE))
     rows, columns = (_scattered()[..., :count] * np.reshape(windows.shape[1:3], (2, 1, 1))).astype(np.intp)
     found = np.empty((4, len(greys), len(filter_bank()), count), np.float32)
     lines = windows.view(f"V{4 * SIDE}")[..., 0]  # a patch's row as one item, which is quicker to gather
@@ -77,6 +83,10 @@ def responses(greys: np.ndarray) -> Responses:
     waves, shape = BANDS * ANGLES, (4, len(greys), BANDS, -1, count)
     even, odd, spots, rings = np.split(found[:, :, :-1], [waves, 2 * waves, 2 * waves + len(SPOTS)], axis=2)
     return Responses(even.reshape(shape), odd.reshape(shape), spots, rings.reshape(shape))
+
+
+def _margin(side: int) -> int:
+    return max(MARGIN, SIDE - side // 2)
 
 
 @cache

@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 import scipy
 
+from texture_lib.photographs.clean_area import blur_within
 from texture_lib.photographs.pixels import central_crop, to_grey
 
 SMALLEST_SIDE = 16
@@ -19,7 +20,8 @@ GRAIN_BLUR, GRAIN_SIDE = 1.0, 512
 def flattened(image: np.ndarray) -> np.ndarray:
     """Float32 grey over its own illumination, with texture from elsewhere in place of NaN pixels."""
     grey = without_mosaic(trimmed(image))
-    return filled(np.maximum(grey, 0) / illumination(grey))
+    light = illumination(grey)
+    return filled(np.divide(grey, light, out=light).clip(0, out=light))
 
 
 def grain(image: np.ndarray) -> np.ndarray:
@@ -27,27 +29,29 @@ def grain(image: np.ndarray) -> np.ndarray:
 
     A picture multiplies the paper, so the logarithm makes it a smooth term, and each pass takes more off.
     """
-    grey = without_mosaic(central_crop(trimmed(image), GRAIN_SIDE))
+    grey = without_mosaic(trimmed(image, GRAIN_SIDE))
     known = ~np.isnan(grey)
     detail = np.log(np.where(known, grey, 1).clip(0) + (0.01 * np.abs(grey[known]).mean() or 1))
-    weights = scipy.ndimage.gaussian_filter(known.astype(np.float32), GRAIN_BLUR) + 1e-12
+    blurred = blur_within(known, GRAIN_BLUR)
     for _ in range(3):
-        detail -= scipy.ndimage.gaussian_filter(detail * known, GRAIN_BLUR) / weights
-    inner = scipy.ndimage.minimum_filter(known, 5)  # beside a hole or an edge, the blur is one-sided
+        detail -= blurred(detail)
+    # Beside a hole or an edge, the blur is one-sided.
+    inner = known.all() or scipy.ndimage.minimum_filter(known, 5)
     return filled(np.where(inner, np.exp(detail), np.nan)[2:-2, 2:-2])
 
 
-def trimmed(image: np.ndarray) -> np.ndarray:
+def trimmed(image: np.ndarray, side: int = LARGEST_SIDE) -> np.ndarray:
     """The middle in float32 grey, less the outer rows and columns that are mostly NaN."""
-    grey = to_grey(central_crop(image, LARGEST_SIDE)).astype(np.float32, copy=False)
-    known = ~np.isnan(grey)
-    if not known.any():
-        raise ValueError("no texture is left in the middle of the image")
-    if not known.all():
+    image = central_crop(image, LARGEST_SIDE)
+    if np.isnan(image.max()):
+        known = ~np.isnan(to_grey(image))
+        if not known.any():
+            raise ValueError("no texture is left in the middle of the image")
         rows, columns = (
             np.flatnonzero(count > 0.6 * count.max()) for count in (known.sum(axis=1), known.sum(axis=0))
         )
-        grey = grey[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+        image = image[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    grey = to_grey(central_crop(image, side)).astype(np.float32, copy=False)
     if min(grey.shape) < SMALLEST_SIDE:
         raise ValueError(
             f"an image of {grey.shape[1]} × {grey.shape[0]} pixels is too small; "
@@ -84,7 +88,7 @@ def illumination(grey: np.ndarray) -> np.ndarray:
         fitted = mean + down @ weights @ across.T
     else:
         fitted = down @ (down.T @ grey @ across) @ across.T
-    return np.maximum(fitted, 0.2 * abs(fitted.mean()) or 1)
+    return np.maximum(fitted, 0.2 * abs(fitted.mean()) or 1, out=fitted)
 
 
 def filled(grey: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 """`signature`: texture statistics, compared by a metric that the references teach."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,8 +12,7 @@ from texture_lib.methods.signature import calibration, metric, pyramid, variants
 from texture_lib.methods.signature.calibration import Evidence
 from texture_lib.methods.signature.flatten import LARGEST_SIDE, flattened, grain
 from texture_lib.methods.signature.retakes import retakes
-from texture_lib.parallel import parallel_map
-from texture_lib.photographs.pixels import central_crop, to_grey
+from texture_lib.parallel import one_blas_thread, side_by_side
 
 #: What is measured of an image. Statistics are (5, levels, D): of the whole, and then of its quarters.
 Measured = dict[str, np.ndarray]
@@ -90,17 +89,21 @@ class Signature(Method):
         """One assessment from one or several photographs of one print."""
         return self.assess_measured([self.measure(each) for each in images], model)
 
+    @one_blas_thread()
     def measure(self, image: np.ndarray) -> Measured:
         """A query's statistics. This is the costly step, and it needs no references."""
-        image = to_grey(central_crop(image, LARGEST_SIDE))
-        grey = flattened(image)
+        shrunk, fine = side_by_side(
+            lambda: pyramid.octaves([flattened(image)]), lambda: _measure_grain(image)
+        )
+        grey = shrunk[0][0]
         return {
-            "levels": pyramid.measure([grey], pyramid.depth(grey))[:, 0],
-            "grain": pyramid.measure([grain(image)], 1)[:, 0],
+            "levels": pyramid.measure_octaves(shrunk)[:, 0],
+            "grain": fine,
             "blockiness": np.array(variants.blockiness(grey)),
             "side": np.array(min(grey.shape)),
         }
 
+    @one_blas_thread()
     def assess_measured(self, queries: Sequence[Measured], model: Any) -> Assessment:
         """The assessment of one print, from what :meth:`measure` gave for each photograph of it."""
         scores, odds, zooms = np.array([self._judge(each, model) for each in queries]).swapaxes(0, 1)
@@ -186,25 +189,24 @@ class Signature(Method):
         """(views, M): the score at each magnification."""
         return (cosines - self.zoom_cost * calibration.zooms(len(cosines))).mean(axis=(1, 2))
 
+    @one_blas_thread()
     def _describe(self, image: np.ndarray, rng: np.random.Generator) -> tuple[Measured, list[np.ndarray]]:
         """The description, and the retakes that went into it."""
-        brightness = float(np.nanmean(image[::4, ::4]))
-        image = to_grey(central_crop(image, LARGEST_SIDE))
-        grey = flattened(image)
+        grey, fine = side_by_side(lambda: flattened(image), lambda: _measure_grain(image))
         levels = max(pyramid.depth(grey), pyramid.USUAL_LEVELS)
         side = min(int(0.8 * min(grey.shape)), 32 << (levels - 1))
+        held_out, learnt = (retakes(grey, count, side, rng) for count in (HELD_OUT, self.retakes))
 
-        def retaken() -> tuple[list[np.ndarray], np.ndarray]:
-            copies = retakes(grey, HELD_OUT, side, rng) + retakes(grey, self.retakes, side, rng)
-            return copies, pyramid.measure(copies, levels)[0]
+        def measured(made: Iterator[np.ndarray]) -> tuple[list[np.ndarray], np.ndarray]:
+            return (copies := list(made)), pyramid.measure(copies, levels)[0]
 
-        steps: list[Callable[[], Any]] = [
-            retaken,
+        last, (series, quarters), first, varied = side_by_side(
+            lambda: measured(learnt),
             lambda: pyramid.half_octaves(grey, levels),
-            lambda: variants.variants(grey, brightness),
-            lambda: pyramid.measure([grain(image)], 1)[:, 0],
-        ]
-        (copies, changed), (series, quarters), varied, fine = parallel_map(lambda step: step(), steps)
+            lambda: measured(held_out),
+            lambda: variants.variants(grey, float(np.nanmean(image[::4, ::4]))),
+        )
+        copies, changed = first[0] + last[0], np.vstack([first[1], last[1]])
         taken = series[2 : 2 * levels + 1 : 2]
         description = {
             "side": np.array(min(grey.shape)),
@@ -238,6 +240,10 @@ class Signature(Method):
         whitenings = [metric.whitening(within, ridge) for within in (careless, careful)]
         held_out = [each["retakes"][:HELD_OUT] for each in descriptions]
         return [metric.space(series, levels, whitenings, quarters, held_out)]
+
+
+def _measure_grain(image: np.ndarray) -> np.ndarray:
+    return pyramid.measure([grain(image)], 1)[:, 0]
 
 
 def _grain_space(descriptions: Sequence[Any]) -> metric.Space:

@@ -7,6 +7,7 @@ import numpy as np
 import scipy
 
 from texture_lib.methods.signature.statistics import statistics
+from texture_lib.parallel import thread_map
 from texture_lib.photographs.pixels import central_crop
 
 #: A level counts if it is at least this many pixels each way.
@@ -39,13 +40,22 @@ def _bicubic(old: int, new: int) -> scipy.sparse.csr_array:
     return scipy.sparse.csr_array((weights[used], (used.nonzero()[0], pixels[used])), (new, old), np.float32)
 
 
+def octaves(greys: Sequence[np.ndarray], levels: int | None = None) -> list[Sequence[np.ndarray]]:
+    """The images at each level; by default, at as many as they are large enough for."""
+    found = [greys]
+    for _ in range((levels or depth(greys[0])) - 1):
+        found.append([resized(grey, 0.5) for grey in found[-1]])
+    return found
+
+
 def measure(greys: Sequence[np.ndarray], levels: int) -> np.ndarray:
     """(5, images, levels, statistics) for images of one size: the whole of each, and then its quarters."""
-    rows = []
-    for level in range(levels):
-        greys = [resized(grey, 0.5) for grey in greys] if level else greys
-        rows.append(statistics(np.asarray(greys)))
-    return np.stack(rows, axis=2)
+    return measure_octaves(octaves(greys, levels))
+
+
+def measure_octaves(shrunk: Sequence[Sequence[np.ndarray]]) -> np.ndarray:
+    """:func:`measure` for what :func:`octaves` gave."""
+    return np.stack(thread_map(statistics, shrunk), axis=2)
 
 
 def half_octaves(grey: np.ndarray, levels: int) -> tuple[np.ndarray, np.ndarray]:
@@ -56,7 +66,7 @@ def half_octaves(grey: np.ndarray, levels: int) -> tuple[np.ndarray, np.ndarray]
     whole = measure([grey], levels + 1)[:, 0]
     series = np.empty((2 * levels + 3, whole.shape[2]), np.float32)
     series[:2] = [
-        statistics(resized(central_crop(grey, ENLARGED_SIDE), zoom)[None])[0, 0] for zoom in (2, 2**0.5)
+        statistics([resized(central_crop(grey, ENLARGED_SIDE), zoom)])[0, 0] for zoom in (2, 2**0.5)
     ]
     series[2::2] = whole[0]
     series[3::2] = measure([resized(grey, 0.5**0.5)], levels)[0, 0]

@@ -4,31 +4,51 @@ Images come in a stack, which shares out the cost of the many small steps. Every
 (5, images, …): the whole image, then its four quarters.
 """
 
+import itertools
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
-from texture_lib.methods.signature.filters import ANGLES, BANDS, Responses, responses
+from texture_lib.methods.signature.filters import (
+    ANGLES,
+    BANDS,
+    MOST_SAMPLES,
+    Responses,
+    responses,
+    sample_count,
+)
 
 #: A contrast that no camera resolves, which keeps logarithms finite on a flat image.
 FLOOR = 3e-4
 QUANTILES = np.array([0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98])
+#: Takes four quarters to their mean, and then themselves.
+_POOLING = np.vstack([np.full(4, 0.25), np.eye(4)]).astype(np.float32)
 
 
-def statistics(greys: np.ndarray) -> np.ndarray:
-    """All the groups side by side."""
-    return np.concatenate(list(groups(greys).values()), axis=2, dtype=np.float32)
+def statistics(greys: Sequence[np.ndarray]) -> np.ndarray:
+    """All the groups side by side, for images of one size."""
+    count, parts = sample_count(greys), []
+    for some in itertools.batched(greys, MOST_SAMPLES // count, strict=False):  # to stay in the cache
+        stack = np.array(some) if len(some) > 1 else some[0][None]
+        parts.append(np.concatenate(list(groups(stack, count).values()), axis=2, dtype=np.float32))
+    return np.concatenate(parts, axis=1)
 
 
-def groups(greys: np.ndarray) -> dict[str, np.ndarray]:
-    """The statistics of float32 grey images, by what they measure."""
-    found = responses(greys)
-    size = np.sqrt(found.even * found.even + found.odd * found.odd + FLOOR**2)
+def groups(greys: np.ndarray, count: int | None = None) -> dict[str, np.ndarray]:
+    """The statistics of float32 grey images, by what they measure, from ``count`` samples a quarter."""
+    found = responses(greys, count or sample_count(greys))
+    size = np.square(found.even)
+    size += np.square(found.odd)
+    size += FLOOR**2
+    np.sqrt(size, out=size)
     local = _sum_over_angles(size) / ANGLES
     typical = local.mean(axis=(0, 4), keepdims=True)
     # Logarithms and asinh keep a glint or a speck from outweighing the rest.
-    logs = np.log(size / typical + 0.3)
-    spots = np.arcsinh(found.spots / (2 * typical[..., 0]))
+    logs = size * (1 / typical)
+    logs += 0.3
+    np.log(logs, out=logs)
+    spots = _asinh(found.spots / (2 * typical[..., 0]))
     parts = {
         "energy": _energy(size, logs, local, typical),
         "covariance": _covariances(logs, spots),
@@ -72,14 +92,16 @@ def _covariances(logs: np.ndarray, spots: np.ndarray) -> list[np.ndarray]:
 
 def _phases(found: Responses, size: np.ndarray) -> list[np.ndarray]:
     """Whether the texture is made of bright lines, dark lines or edges, and how sharp they are."""
-    cos, sin = found.even / size, found.odd / size
-    cos2, sin2 = cos * cos - sin * sin, 2 * cos * sin
+    cos, sin = found.even / size, np.divide(found.odd, size, out=size)
+    cos2 = np.square(cos)
+    cos2 -= np.square(sin)
+    half_sin2 = cos * sin
 
     def together(finer: np.ndarray, coarser: np.ndarray, apart: int = 1) -> np.ndarray:
         finer, coarser = (each.reshape(*each.shape[:3], -1) for each in (finer, coarser))
         return _pooled(np.vecdot(finer[:, :, :-apart], coarser[:, :, apart:])) / finer.shape[3]
 
-    doubled = [together(cos, cos2, apart) + together(sin, sin2, apart) for apart in range(1, BANDS)]
+    doubled = [together(cos, cos2, apart) + 2 * together(sin, half_sin2, apart) for apart in range(1, BANDS)]
     return [
         _mean(cos).mean(axis=-1),
         _mean(cos2).mean(axis=-1),
@@ -98,9 +120,10 @@ def _patterns(rings: np.ndarray, local: np.ndarray) -> list[np.ndarray]:
     )
     apart = codes + 256 * np.arange(len(codes))[:, None]
     counts = np.bincount(apart.ravel(), minlength=256 * len(codes)).reshape(4, -1, 256)
-    steps = np.abs(rings)
-    scale = 1 / (steps + 0.5 * local)
-    signed, unsigned = _mean(rings * scale), _mean(steps * scale)
+    soft = np.abs(rings)
+    soft += 0.5 * local
+    np.divide(rings, soft, out=soft)
+    signed, unsigned = _mean(soft), _mean(np.abs(soft, out=soft))
     return [
         np.sqrt(_pooled(counts @ _pattern_classes()) / codes.shape[1]),
         signed.mean(axis=-1),
@@ -113,9 +136,14 @@ def _patterns(rings: np.ndarray, local: np.ndarray) -> list[np.ndarray]:
 def _tones(spots: np.ndarray, shade: np.ndarray) -> list[np.ndarray]:
     """Histograms of the spots, and of their sum, the flattened image: are the extremes bright or dark?"""
     contrast = np.abs(shade).mean(axis=(0, 3), keepdims=True) + FLOOR
-    maps = np.concatenate([spots, np.arcsinh(shade / contrast)], axis=2)
+    maps = np.concatenate([spots, _asinh(shade / contrast)], axis=2)
     quantiles = np.sort(maps)[..., (QUANTILES * maps.shape[3]).astype(int)]
     return [_pooled(quantiles), _mean(maps), _mean(np.abs(maps)), np.log(_mean(np.abs(shade)) + FLOOR)]
+
+
+def _asinh(x: np.ndarray) -> np.ndarray:
+    """NumPy's own is seven times slower without AVX-512."""
+    return np.copysign(np.log(np.abs(x) + np.sqrt(x * x + 1)), x)
 
 
 def _mean(values: np.ndarray) -> np.ndarray:
@@ -129,7 +157,7 @@ def _sum_over_angles(values: np.ndarray) -> np.ndarray:
 
 
 def _pooled(quarters: np.ndarray) -> np.ndarray:
-    return np.concatenate([quarters.sum(axis=0, keepdims=True) / 4, quarters])
+    return (_POOLING @ quarters.reshape(4, -1)).reshape(5, *quarters.shape[1:])
 
 
 def _harmonics(by_angle: np.ndarray, count: int) -> np.ndarray:

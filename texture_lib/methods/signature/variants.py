@@ -11,6 +11,7 @@ import scipy
 from PIL import Image
 
 from texture_lib.methods.signature import metric, pyramid
+from texture_lib.methods.signature.retakes import waves
 from texture_lib.photographs.pixels import central_crop
 
 #: How many variants there are, and how many of them come first and are compressed.
@@ -89,9 +90,8 @@ def _compressed(square: np.ndarray, quality: int) -> np.ndarray:
 
 def _lit_from_the_side(square: np.ndarray) -> np.ndarray:
     """A lamp shows each wave of the relief by the cosine of their angle; this swaps that for the sine."""
-    down, across = np.fft.fftfreq(len(square))[:, None], np.fft.rfftfreq(len(square))
-    spectrum, doubled = scipy.fft.rfft2(square), 2 * np.arctan2(down, across)
-    lamp = np.angle(np.sum(np.abs(spectrum) ** 2 * np.hypot(down, across) * np.exp(1j * doubled)))
+    spectrum, (frequency, doubled) = scipy.fft.rfft2(square), waves(len(square))
+    lamp = np.angle(np.sum(np.abs(spectrum) ** 2 * frequency * np.exp(1j * doubled)))
     gain = np.sqrt((1.2 - np.cos(doubled - lamp)) / (1.2 + np.cos(doubled - lamp)))
     gain[0, 0] = 1
     return scipy.fft.irfft2(spectrum * gain, square.shape)
