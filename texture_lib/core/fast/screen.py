@@ -89,11 +89,10 @@ def _project(vectors: np.ndarray, directions: np.ndarray) -> np.ndarray:
     return (vectors.reshape(-1, vectors.shape[2]) @ directions).reshape(*vectors.shape[:2], -1)
 
 
-def measure_errors(trial: Products, screen: Screen) -> Errors | None:
-    """Score the trial's votes in full and on the screen. None if the screen would rule out too little."""
+def measure_errors(trial: Products, scores: np.ndarray, screen: Screen) -> Errors | None:
+    """Compare the trial's full ``scores`` with the screen's. None if the screen would rule out too little."""
     projected, scale, lost = _projected(trial, screen)
     everything = np.arange(len(trial.queries)), np.arange(len(trial.references))
-    scores = trial.scores(*everything)[0]
     errors = (scores - projected.scores(*everything)[0]) / scale
     # An error that all the classes share changes no winner. It is judged by those most likely to win.
     leading = np.argsort(-scores.mean(axis=1, keepdims=True))[..., :LEADING_CLASSES]

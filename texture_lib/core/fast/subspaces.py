@@ -95,7 +95,7 @@ class Residuals(Products):
 
     def _pairs(self, votes: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         z, a, outside = self.queries[:, 0], self.along[votes].astype(np.float64), self.outside[classes]
-        dots = np.hstack([self.references[j] @ z[some].T for some, (j,) in by_class(votes, classes)]).T
+        dots = np.vstack([z[some] @ self.references[j].T for some, (j,) in by_class(votes, classes)])
         cross, inside = np.vecdot(dots[:, :CHANNELS], a), np.vecdot(dots[:, CHANNELS:], dots[:, CHANNELS:])
         squares = np.einsum("pc,pcd,pd->p", a, outside, a) + 2 * cross + self.detail[votes] - inside
         return -squares[None], self._margins(np.vecdot(np.abs(a), np.sqrt(outside.diagonal(0, 1, 2))), votes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +10,13 @@ import numpy as np
 from texture_lib.core.fast import screen
 from texture_lib.core.fast.eigentextures import eigentextures
 from texture_lib.core.fast.shortlist import Shortlist, take
-from texture_lib.core.fast.similarities import Similarities
+from texture_lib.core.fast.similarities import CLASSES_AT_ONCE, Similarities
 from texture_lib.core.fast.subspaces import Residuals
 from texture_lib.core.precision import tie_tolerance
 from texture_lib.core.similarities import Similarity, first_vector
 from texture_lib.methods.thesis.dictionary import Dictionary, Eigentextures, runs_of
 from texture_lib.methods.thesis.direct import similarity_scores
-from texture_lib.parallel import parallel_map
+from texture_lib.parallel import one_blas_thread, thread_map
 
 #: What decides a vote: eq. 3.12 (None), a similarity's name, or a user's function.
 Measure = str | Similarity | None
@@ -61,12 +62,8 @@ class QueryVotes:
         self.group_of = {each: both if each in both else (each,) for each in measures}
         self.groups = list(dict.fromkeys(self.group_of.values()))
         screened = [each for each in self.groups if self._screens(each)]
-        self._errors = parallel_map(self._trial, [screened])[0] if screened else {}
-        self._kept = {}
-        if kept:
-            self._kept = self._shortlists(
-                np.vstack(parallel_map(self._queries, self._tasks(np.arange(kept))))
-            )
+        self._errors = self._trial(screened) if screened else {}
+        self._kept = self._shortlists(self._first_queries(kept)) if kept else {}
 
     def closest(self, votes: np.ndarray, questions: Sequence[Question]) -> list[np.ndarray]:
         """For each question, marks (votes, its classes). Votes that are kept must come first."""
@@ -85,14 +82,15 @@ class QueryVotes:
         known = np.count_nonzero(votes < self.kept)
         parts = [answer(self._kept, votes[:known])] if known else []
         if known < len(votes):
-            runs = self._tasks(votes[known:])
-            # One short round of patches takes less time than limiting BLAS's threads does.
-            parts += [task(runs[0])] if len(runs) == 1 else parallel_map(task, runs)
+            parts += thread_map(task, self._tasks(votes[known:]))
         return [np.concatenate(each) for each in zip(*parts, strict=True)]
 
     def _tasks(self, votes: np.ndarray) -> list[np.ndarray]:
         bases = min(BASES_AT_ONCE, -(-len(votes) // FEWEST_TASKS))
         return runs_of(votes, PATCHES_AT_ONCE if self.by_patch else bases)
+
+    def _first_queries(self, count: int) -> np.ndarray:
+        return np.vstack(thread_map(self._queries, self._tasks(np.arange(count))))
 
     def _queries(self, votes: np.ndarray) -> np.ndarray:
         """Each vote's patch, (votes, d), or the vectors of its basis, (votes, n, d)."""
@@ -139,9 +137,14 @@ class QueryVotes:
     def _screen(self) -> screen.Screen:
         return self.model.patch_screen if self.by_patch else self.model.basis_screen
 
+    @one_blas_thread()
     def _trial(self, groups: Sequence[tuple]) -> dict[tuple, screen.Errors]:
-        queries = self._queries(np.arange(screen.TRIAL_VOTES))
-        found = {each: screen.measure_errors(self._products(queries, each), self._screen) for each in groups}
+        queries, found = self._first_queries(screen.TRIAL_VOTES), {}
+        for group in groups:
+            trial = self._products(queries, group)
+            runs = runs_of(np.arange(len(self.model)), CLASSES_AT_ONCE)
+            parts = thread_map(partial(trial.scores, np.arange(len(queries))), runs)
+            found[group] = screen.measure_errors(trial, np.dstack([each[0] for each in parts]), self._screen)
         return {group: errors for group, errors in found.items() if errors}
 
 
