@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from texture_lib.core.fast.eigentextures import eigentexture
-from texture_lib.core.fast.shortlist import DENSE, Stage, in_blocks, take
+from texture_lib.core.fast.shortlist import Stage, in_blocks, take
 from texture_lib.core.precision import NEGLIGIBLE, divide
 
 DIRECTIONS = 128
@@ -100,7 +100,7 @@ def measure_errors(trial: Products, scores: np.ndarray, screen: Screen) -> Error
     deviation = errors.std(axis=1, keepdims=True)
     margins = DEVIATIONS * scale * deviation
     listed = scores + margins >= (scores - margins).max(axis=2, keepdims=True)
-    useless = listed.mean(axis=(1, 2)) > DENSE
+    useless = listed.mean(axis=(1, 2)) > trial.stages[0].dense
     deviation[useless] = np.inf
     return None if useless.all() else Errors(errors.mean(axis=1, keepdims=True), deviation, lost.max())
 

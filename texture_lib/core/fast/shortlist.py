@@ -22,6 +22,7 @@ NEARLY_ALL = 0.85
 class Stage(NamedTuple):
     block: Scorer  #: each of v votes with each of c classes: (T, v, c)
     pairs: Scorer | None = None  #: the i-th vote with the i-th class, in order of class: (T, pairs)
+    dense: float = DENSE
 
 
 class Shortlist:
@@ -59,8 +60,8 @@ class Shortlist:
         missing = np.zeros_like(self._known[stage])
         missing.ravel()[cells] = True
         votes, classes = np.flatnonzero(missing.any(axis=1)), np.flatnonzero(missing.any(axis=0))
-        block, pairs = self.stages[stage]
-        if pairs and len(cells) < DENSE * len(votes) * len(classes):
+        block, pairs, dense = self.stages[stage]
+        if pairs and len(cells) < dense * len(votes) * len(classes):
             classes, votes = np.divmod(np.flatnonzero(missing.T), len(missing))
             where: tuple = votes, classes
             scores, margins = pairs(votes, classes)
@@ -80,14 +81,14 @@ def by_class(votes: np.ndarray, classes: np.ndarray) -> list[tuple[np.ndarray, n
     return [(votes[i:j], classes[i : i + 1]) for i, j in zip([0, *ends], [*ends, len(votes)], strict=True)]
 
 
-def in_blocks(block: Scorer) -> Stage:
+def in_blocks(block: Scorer, dense: float = DENSE) -> Stage:
     """The stage that scores pairs one class at a time."""
 
     def pairs(votes: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         scores, margins = np.concatenate([block(*each) for each in by_class(votes, classes)], axis=2)
         return scores[..., 0], margins[..., 0]
 
-    return Stage(block, pairs)
+    return Stage(block, pairs, dense)
 
 
 def take(array: np.ndarray, positions: np.ndarray) -> np.ndarray:

@@ -7,13 +7,15 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from texture_lib.core.fast.screen import Products
-from texture_lib.core.fast.shortlist import Stage, in_blocks, take
+from texture_lib.core.fast.shortlist import DENSE, Stage, in_blocks, take
 from texture_lib.core.precision import divide
 
 #: Votes and classes in one product: enough for full speed, few enough to stay in the processor's cache.
 VOTES_AT_ONCE, CLASSES_AT_ONCE = 32, 64
 #: Rounding errors stay under this many tie tolerances.
 ROUNDING = 2
+#: EROS does little arithmetic on each vector that it reads, so single pairs cost it much more than a block.
+DENSE_FOR_EROS = 1 / 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +31,8 @@ class Similarities(Products):
     @property
     def stages(self) -> list[Stage]:
         # A float32 product rounds by its shape, so close calls are decided in float64.
-        rough = [in_blocks(self.scores)] if self.queries.dtype == np.float32 else []
-        return [*rough, in_blocks(self._in_float64)]
+        scorers = [self.scores] * (self.queries.dtype == np.float32) + [self._in_float64]
+        return [in_blocks(each, DENSE_FOR_EROS if "eros" in self.names else DENSE) for each in scorers]
 
     def scores(self, votes: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         scores, ties = self._scores(votes, classes, self.queries.dtype)

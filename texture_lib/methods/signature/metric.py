@@ -10,12 +10,16 @@ from typing import Any
 import numpy as np
 import scipy
 
+from texture_lib.parallel import thread_map
+
 #: One metric and the references in it, as arrays, so that it can be saved.
 Space = dict[str, np.ndarray]
 type Differences = Sequence[np.ndarray] | np.ndarray
 
 #: References in one matrix product, which bounds the memory.
 AT_ONCE = 256
+#: References that one thread scores at a time.
+SCORED_AT_ONCE = 1250
 #: See :func:`anchor`.
 ANCHOR, FEW = 0.25, 5
 
@@ -155,11 +159,16 @@ def cosines_and_distances(queries: np.ndarray, space: Space) -> tuple[np.ndarray
     dots = np.empty((count, *dual.shape[:2], len(series)), np.float32)
     dots[:] = -(dual @ mean)[..., None]
     by_level = dual.reshape(-1, levels, width).swapaxes(0, 1)
-    for row in range(count + 2 * (levels - 1)):  # each is read once, for all the views that it is part of
-        used = [k for k in range(levels) if 0 <= row - 2 * k < count]
-        products = by_level[used].reshape(-1, width) @ series[:, row].T
-        for k, product in zip(used, products.reshape(len(used), *dots.shape[1:]), strict=True):
-            dots[row - 2 * k] += product
+
+    def add_products(start: int) -> None:
+        some = slice(start, start + SCORED_AT_ONCE)
+        for row in range(count + 2 * (levels - 1)):  # each is read once, for all the views that it is part of
+            used = [k for k in range(levels) if 0 <= row - 2 * k < count]
+            products = by_level[used].reshape(-1, width) @ series[some, row].T
+            for k, product in zip(used, products.reshape(len(used), *dual.shape[:2], -1), strict=True):
+                dots[row - 2 * k, ..., some] += product
+
+    thread_map(add_products, range(0, len(series), SCORED_AT_ONCE))
     own, lift = np.vecdot(white, white)[..., None], float(space["anchor"]) * size
     return (dots + lift) / np.sqrt((own + lift) * (lengths + lift)), (own + lengths - 2 * dots) / size
 
