@@ -4,6 +4,7 @@ import ast
 import graphlib
 import importlib
 import inspect
+import pkgutil
 import re
 import sys
 import tomllib
@@ -68,12 +69,28 @@ def test_benchmarks_import(path):
     assert importlib.import_module(path.stem).__doc__
 
 
-def test_public_functions_document_their_parameters():
-    public = [getattr(module, name) for module in (tl, tl.core) for name in module.__all__]
-    public += [getattr(tl.Library, name) for name in ("build", "load", "save", "merge", "scores", "identify")]
-    for function in filter(inspect.isroutine, public):
+def functions_in(thing):
+    """Our public functions in a module or class, and in a module's classes."""
+    for name in getattr(thing, "__all__", None) or [name for name in dir(thing) if name[0] != "_"]:
+        member = getattr(thing, name)
+        module = getattr(member, "__module__", None) or ""
+        imported = inspect.ismodule(thing) and not hasattr(thing, "__all__") and module != thing.__name__
+        if module.startswith("texture_lib") and not imported:
+            yield from (
+                functions_in(member) if inspect.isclass(member) else filter(inspect.isroutine, [member])
+            )
+
+
+@pytest.mark.parametrize(
+    "name", re.findall(r"auto\w+:: (\S+)", (ROOT / "book/reference.md").read_text("utf-8"))
+)
+def test_all_in_the_reference_documents_its_parameters(name):
+    shown = pkgutil.resolve_name(name)
+    functions = [each for each in functions_in(shown) if callable(each)]
+    assert functions or inspect.isclass(shown)
+    for function in functions:
         section = inspect.getdoc(function).partition("Parameters\n---")[2].partition("Returns\n---")[0]
-        documented = re.findall(r"\w+", " ".join(re.findall(r"^\w[\w, ]*", section, re.M)))
+        documented = re.findall(r"\w+", " ".join(re.findall(r"^\**\w[\w, *]*", section, re.M)))
         assert set(inspect.signature(function).parameters) <= {"self", *documented}, function
 
 

@@ -4,6 +4,7 @@ import dataclasses
 import sys
 
 import imageio.v3 as iio
+import joblib
 import numpy as np
 import pytest
 import scipy
@@ -19,7 +20,7 @@ from texture_lib.evaluation.diffusion import diffuse
 from texture_lib.evaluation.measures import retrieval
 from texture_lib.evaluation.open_set import acceptance, open_set
 from texture_lib.methods.base import stream
-from texture_lib.methods.signature import deep, flatten, metric, network, pyramid
+from texture_lib.methods.signature import deep, flatten, metric, network, pyramid, retakes, statistics
 
 SHAPE = (224, 256)
 NAMES = ["matte", "lustre", "canvas", "baryta", "honeycomb"]
@@ -207,6 +208,39 @@ def test_levels_are_resized_as_pillow_does(height, width, factor):
     ours = pyramid.resized(grey, factor)
     pillows = Image.fromarray(grey).resize(ours.shape[::-1], Image.Resampling.BICUBIC)
     np.testing.assert_allclose(ours, np.maximum(pillows, 0), atol=1e-6)
+
+
+@given(st.integers(16, 90), st.integers(16, 90), st.lists(st.floats(0, 1), min_size=6, max_size=6))
+def test_a_retake_is_cut_from_the_image_or_its_mirror_images(height, width, draws):
+    """Pillow would give black beyond what it was handed, and a seam wherever the parts were misplaced."""
+    y, x = np.mgrid[:height, :width]
+    slope = (100 + x + y).astype(np.float32)
+    square = retakes._moved(slope, int(0.8 * min(height, width)), *draws)
+    assert square.min() > 99 and square.max() < slope.max() + 1
+    assert max(np.abs(np.diff(square, axis=axis)).max() for axis in (0, 1)) < 2.5
+
+
+def test_the_quick_asinh_is_numpys():
+    x = np.float32([0, *np.geomspace(1e-6, 1e9, 50), *-np.geomspace(1e-6, 1e9, 50)])
+    np.testing.assert_allclose(statistics._asinh(x), np.arcsinh(x), rtol=1e-6, atol=2e-7)
+
+
+def test_one_thread_or_many_and_any_run_of_references_give_the_same_answer(monkeypatch):
+    images, query = [grain(i, 0.7 + 0.3 * i, 160) for i in range(5)], grain(9, 1.3, 160)
+    with joblib.parallel_config(n_jobs=1):
+        alone = tl.Library.build(images).scores(query)
+    with joblib.parallel_config(n_jobs=3):
+        library = tl.Library.build(images)
+        assert np.array_equal(library.scores(query), alone)
+    monkeypatch.setattr(metric, "SCORED_AT_ONCE", 2)
+    np.testing.assert_allclose(library.scores(query), alone, atol=1e-5)
+
+
+def test_each_photograph_of_a_print_is_measured_once(monkeypatch):
+    library, measured = tl.Library.build([grain(0), grain(1, 0.7)]), []
+    kind, measure = type(library.method), library.method.measure
+    monkeypatch.setattr(kind, "measure", lambda _, image: measured.append(image) or measure(image))
+    assert library.identify([grain(2), grain(3)]).table.index[0] == 0 and len(measured) == 2
 
 
 def test_without_the_extra_the_deep_method_gives_the_install_command(monkeypatch):

@@ -72,7 +72,7 @@ def acceptance(answers: pd.DataFrame) -> dict[str, float]:
 def _answer(fitted: Fitted, query: tuple[Photograph, Any]) -> tuple[bool, bool, float, bool]:
     photograph, label = query
     fitted = fitted.for_queries([photograph])
-    found = fitted.assess([fitted.comparable(photograph)])
+    (found,) = fitted.assess(fitted.comparable(photograph))
     best = ranking(found.scores, fitted.seed)[0]
     confidence = np.nan if found.confidences is None else float(found.confidences[best])
     return label in fitted.labels, fitted.labels[best] == label, confidence, confidence >= ACCEPT_FROM

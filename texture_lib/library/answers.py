@@ -122,7 +122,7 @@ def answer(
         accepted = order[:0] if confidences is None else order[(confidences >= ACCEPT_FROM)[order]]
         return _papers([references[i] for i in accepted[~barred[accepted]]])
 
-    found = fitted.assess(seen)
+    found, *alone = fitted.assess(*seen)
     everyone = ranking(found.scores, fitted.seed)
     order = everyone[allowed[everyone]]
     confidences, papers, cause = found.confidences, accepted_by(found.confidences, order), ""
@@ -131,8 +131,7 @@ def answer(
         for each, own in zip(seen, warnings, strict=True)
         for warning in own
     ]
-    if len(seen) > 1 and confidences is not None:
-        alone = [fitted.assess([each]) for each in seen]
+    if alone and confidences is not None:
         named = [accepted_by(each.confidences, order) for each in alone]
         firsts = [_papers([references[order[each.scores[order].argmax()]]])[0] for each in alone]
         if any(own and first not in own for own in named for first in firsts) or any(named) != all(named):

@@ -64,7 +64,7 @@ def likely_cause(
         query = Photograph(
             central_crop(seen.pixels, TRIED_SIDE), seen.photograph.name, um_per_pixel=scale / factor
         )
-        confidences = again.assess([again.comparable(query)]).confidences
+        confidences = again.assess(again.comparable(query))[0].confidences
         if confidences is not None and confidences[best] >= accept_from:
             return (
                 f"another magnification: the texture seems {factor:.1f} times a reference's size; "

@@ -44,7 +44,8 @@ def left_out(seen: Comparable, side: int = THUMBNAIL_SIDE) -> np.ndarray | None:
 
 
 def _jpeg(image: np.ndarray, side: int) -> bytes:
-    picture = Image.fromarray((image.clip(0, 1) * 255 + 0.5).astype(np.uint8))
+    levels = image * 255 + 0.5
+    picture = Image.fromarray(levels.clip(0, 255, out=levels).astype(np.uint8))
     picture.thumbnail((side, side))
     buffer = io.BytesIO()
     picture.save(buffer, "JPEG", quality=85)

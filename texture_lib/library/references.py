@@ -76,7 +76,19 @@ class References:
 
     @classmethod
     def described(cls, collection: Collection, by: Fitted, skip_unusable: bool = False) -> Self:
-        """:meth:`build` by the method, seed and sampling of a fitted object, but not yet fitted."""
+        """:meth:`build` by the method, seed and sampling of a fitted object, but not yet fitted.
+
+        Parameters
+        ----------
+        collection : Collection
+        by : Fitted
+        skip_unusable : bool
+            As in :meth:`build`.
+
+        Returns
+        -------
+        Library
+        """
         outcomes = parallel_map(
             partial(attempt, partial(make_entry, by)), collection.photographs, "Describing"
         )
@@ -164,7 +176,18 @@ class References:
         return type(self)(self.method, merging.merged(parts[0], parts[1], source)).ready()
 
     def ready(self, model: Any = None) -> Self:
-        """With its model in place: a saved one, or one fitted now to the entries that are sound."""
+        """With its model in place: a saved one, or one fitted now to the entries that are sound.
+
+        Parameters
+        ----------
+        model : optional
+            The saved one.
+
+        Returns
+        -------
+        Library
+            Itself, or a new one if some entries are damaged.
+        """
         try:
             self.fitted.ready(model)
         except storage.DamagedEntry:
@@ -259,5 +282,14 @@ class References:
         return doubtful_labels(self.fitted, self.names, ~self.simulated)
 
     def entries(self, positions: Iterable[int]) -> list[Entry]:
-        """These references' entries, each with a JPEG ``thumbnail`` and a JPEG ``crop`` of its middle."""
+        """These references' entries, each with a JPEG ``thumbnail`` and a JPEG ``crop`` of its middle.
+
+        Parameters
+        ----------
+        positions : iterable of int
+
+        Returns
+        -------
+        list of Entry
+        """
         return list(storage.entries([self.references[i] for i in positions]))

@@ -147,7 +147,20 @@ class Symmetric(Method):
         return self.score_description(self.describe(image, rng), model)
 
     def score_description(self, description: Any, model: Any) -> np.ndarray:
-        """One number a reference; higher is closer."""
+        """How close a described query is to each reference.
+
+        Parameters
+        ----------
+        description
+            What :meth:`describe` gave for the query.
+        model
+            What :meth:`fit` gave.
+
+        Returns
+        -------
+        (M,) array
+            Higher is closer.
+        """
         raise NotImplementedError
 
 

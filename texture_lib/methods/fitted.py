@@ -101,26 +101,31 @@ class Fitted:
         with naming(seen.photograph.name):
             return self.checked(self.method.score(seen.masked, self.model, stream(self.seed, "query")))
 
-    def assess(self, seen: Sequence[Comparable]) -> Assessment:
-        """Scores and confidences for one or several photographs of one print.
+    def assess(self, *seen: Comparable) -> list[Assessment]:
+        """Scores and confidences for one print; and then, if it has several photographs, for each alone.
 
         Unless the method can weigh several together, their scores are averaged, and so are their confidences.
         A photograph with too little clean texture is no evidence for any paper.
         """
-        images = [each.masked for each in [each for each in seen if each.usable] or seen]
+        weigh, assess = shortcut(self.method, "assess_measured"), ability(self.method, "assess")
+
+        def measure(image: np.ndarray) -> Any:
+            if weigh:
+                return self.method.measure(image)  # type: ignore[attr-defined]
+            return assess(image, self.model, stream(self.seed, "query"))
+
+        def together(positions: Sequence[int]) -> Assessment:
+            usable = [i for i in positions if seen[i].usable]
+            some = [measured[i] for i in usable or positions]
+            parts = weigh(some, self.model) if weigh else map(_mean, zip(*some, strict=True))
+            found = Assessment(*(None if part is None else self.checked(part) for part in parts))  # type: ignore[arg-type]
+            if found.confidences is not None and not usable:
+                return found._replace(confidences=np.zeros(len(self)))
+            return found
+
         with naming(", ".join(each.photograph.name for each in seen)):
-            if together := shortcut(self.method, "assess_together"):
-                found = together(images, self.model)
-            else:
-                assess = ability(self.method, "assess")
-                each_one = [assess(image, self.model, stream(self.seed, "query")) for image in images]
-                found = [
-                    None if part[0] is None else np.mean(part, axis=0) for part in zip(*each_one, strict=True)
-                ]
-            found = Assessment(*(None if part is None else self.checked(part) for part in found))  # type: ignore[arg-type]
-        if found.confidences is not None and not any(each.usable for each in seen):
-            return found._replace(confidences=np.zeros(len(self)))
-        return found
+            measured, everyone = [measure(each.masked) for each in seen], range(len(seen))
+            return [together(everyone), *(together([i]) for i in everyone if len(seen) > 1)]
 
     def _description(self, photograph: Photograph) -> Any:
         return self.describe(self.comparable(photograph))
@@ -149,6 +154,10 @@ def ranking(scores: np.ndarray, seed: int = 0) -> np.ndarray:
     """
     tie_breaks = np.random.default_rng(seed).random(scores.shape[-1])
     return np.lexsort((np.broadcast_to(tie_breaks, scores.shape), -scores.astype(float)))
+
+
+def _mean(parts: Sequence[np.ndarray | None]) -> np.ndarray | None:
+    return None if parts[0] is None else np.mean(parts, axis=0)
 
 
 @contextmanager

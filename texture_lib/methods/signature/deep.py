@@ -47,7 +47,7 @@ class DeepSignature(Signature):
     weights: str = MODEL
     weights_revision: str = COMMIT
 
-    assess_together = Signature.assess_together
+    assess_measured = Signature.assess_measured  # a shortcut is never inherited
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -59,7 +59,17 @@ class DeepSignature(Signature):
         return plain | {"deep": (quarters.mean(axis=1) + turned) / 2}
 
     def features(self, image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """The signature's features, and then the network's."""
+        """The signature's features, and then the network's.
+
+        Parameters
+        ----------
+        image : (H, W) or (H, W, 3) array
+        rng : numpy.random.Generator
+
+        Returns
+        -------
+        (D,) array
+        """
         return np.concatenate([super().features(image, rng), self.measure(image)["deep"].ravel()])
 
     def _by_view(self, cosines: np.ndarray, query: Measured, model: Any) -> np.ndarray:

@@ -85,13 +85,20 @@ class Signature(Method):
     def assess(self, image: np.ndarray, model: Any, rng: np.random.Generator) -> Any:
         return self.assess_measured([self.measure(image)], model)[:2]
 
-    def assess_together(self, images: Sequence[np.ndarray], model: Any) -> Assessment:
-        """One assessment from one or several photographs of one print."""
-        return self.assess_measured([self.measure(each) for each in images], model)
-
     @one_blas_thread()
     def measure(self, image: np.ndarray) -> Measured:
-        """A query's statistics. This is the costly step, and it needs no references."""
+        """A query's statistics. This is the costly step, and it needs no references.
+
+        Parameters
+        ----------
+        image : (H, W) or (H, W, 3) array
+            NaN where it is not texture.
+
+        Returns
+        -------
+        dict
+            The statistics of its ``levels`` and ``grain``, its ``blockiness``, and its shorter ``side``.
+        """
         shrunk, fine = side_by_side(
             lambda: pyramid.octaves([flattened(image)]), lambda: _measure_grain(image)
         )
@@ -105,7 +112,18 @@ class Signature(Method):
 
     @one_blas_thread()
     def assess_measured(self, queries: Sequence[Measured], model: Any) -> Assessment:
-        """The assessment of one print, from what :meth:`measure` gave for each photograph of it."""
+        """The assessment of one print, from what :meth:`measure` gave for each photograph of it.
+
+        Parameters
+        ----------
+        queries : sequence of dict
+        model
+            What :meth:`fit` gave.
+
+        Returns
+        -------
+        Assessment
+        """
         scores, odds, zooms = np.array([self._judge(each, model) for each in queries]).swapaxes(0, 1)
         if len(queries) > 1:
             # Areas of one print are far from independent, so n of them count as √n.
@@ -114,18 +132,49 @@ class Signature(Method):
         return Assessment(scores.mean(axis=0), confidences, 2 ** (np.median(zooms, axis=0) / 2))
 
     def features(self, image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """The statistics of the first three levels, before any metric is learnt."""
+        """The statistics of the first three levels, before any metric is learnt.
+
+        Parameters
+        ----------
+        image : (H, W) or (H, W, 3) array
+        rng : numpy.random.Generator
+
+        Returns
+        -------
+        (D,) array
+        """
         return pyramid.measure([flattened(image)], pyramid.USUAL_LEVELS)[0].ravel()
 
     def points(self, model: Any) -> np.ndarray:
-        """A unit vector for each reference; like papers lie close."""
+        """A unit vector for each reference; like papers lie close.
+
+        Parameters
+        ----------
+        model
+            What :meth:`fit` gave.
+
+        Returns
+        -------
+        (M, D) array
+        """
         space = model["spaces"][-1]
         taken = metric.as_queries(space, slice(None)).reshape(len(model["papers"]), -1)
         white = (taken - space["centre"]) @ space["whitenings"][0]
         return white / np.sqrt(np.vecdot(white, white) + float(space["anchor"]) * white.shape[1])[:, None]
 
     def same_paper(self, model: Any, positions: np.ndarray) -> np.ndarray:
-        """For each pair of these references, the chance that they are one paper."""
+        """For each pair of these references, the chance that they are one paper.
+
+        Parameters
+        ----------
+        model
+            What :meth:`fit` gave.
+        positions : (n,) array of int
+
+        Returns
+        -------
+        (n, n) array
+        """
         space, papers, odds = metric.subset(model["spaces"][0], positions), model["papers"][positions], []
         for run in np.array_split(np.arange(len(positions)), -(-len(positions) // AT_ONCE)):
             careless, careful = calibration.between_references(space, run)
@@ -137,6 +186,13 @@ class Signature(Method):
         self, query: Measured, model: Any
     ) -> tuple[list[np.ndarray], dict[str, Evidence], np.ndarray]:
         """All that one photograph's verdict rests on.
+
+        Parameters
+        ----------
+        query : dict
+            From :meth:`measure`.
+        model
+            What :meth:`fit` gave.
 
         Returns
         -------

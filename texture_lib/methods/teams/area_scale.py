@@ -50,7 +50,17 @@ class AreaScale(GreyCrop, Symmetric):
         return {"areas": np.array(areas)}  # an area is at least 1, so 0 marks a scale that does not fit
 
     def features(self, image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """The logarithm of the relative areas; 0 at scales that the image is too small for."""
+        """The logarithm of the relative areas; 0 at scales that the image is too small for.
+
+        Parameters
+        ----------
+        image : (H, W) or (H, W, 3) array
+        rng : numpy.random.Generator
+
+        Returns
+        -------
+        (D,) array
+        """
         return np.log(np.maximum(self.describe(image, rng)["areas"], 1))
 
     def score_description(

@@ -50,7 +50,17 @@ class LocalBinaryPatterns(GreyCrop, Symmetric):
         return {"histogram": np.concatenate(histograms) / len(histograms)}
 
     def features(self, image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """The histogram's square root, so that Euclidean distance is Hellinger's."""
+        """The histogram's square root, so that Euclidean distance is Hellinger's.
+
+        Parameters
+        ----------
+        image : (H, W) or (H, W, 3) array
+        rng : numpy.random.Generator
+
+        Returns
+        -------
+        (D,) array
+        """
         return np.sqrt(self.describe(image, rng)["histogram"])
 
     def score_description(

@@ -103,7 +103,17 @@ class Textons(GreyCrop, Method):
         return np.random.RandomState(self.projection_seed).standard_normal((self.dimensions, self.size**2))
 
     def patch_features(self, image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """The random features of patches at random places, (patches, dimensions)."""
+        """The random features of patches at random places.
+
+        Parameters
+        ----------
+        image : (H, W) or (H, W, 3) array
+        rng : numpy.random.Generator
+
+        Returns
+        -------
+        (patches, dimensions) array
+        """
         grey = standardise(grey_crop(image, self.crop, smallest=self.size))
         windows = sliding_window_view(grey, (self.size, self.size))
         rows, columns = (rng.integers(places, size=self.patches) for places in windows.shape[:2])

@@ -90,7 +90,17 @@ class HyperbolicWavelet(GreyCrop, Symmetric):
         return {"structure": np.pad(structure, padding), "levels": np.array(structure.shape)}
 
     def features(self, image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """The logarithm of the structure function; 0 at scales that the image is too small for."""
+        """The logarithm of the structure function; 0 at scales that the image is too small for.
+
+        Parameters
+        ----------
+        image : (H, W) or (H, W, 3) array
+        rng : numpy.random.Generator
+
+        Returns
+        -------
+        (D,) array
+        """
         structure = self.describe(image, rng)["structure"].ravel()
         return np.log(np.where(structure > 0, structure, 1))
 

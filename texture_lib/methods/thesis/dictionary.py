@@ -49,7 +49,17 @@ class Dictionary:
         return self.vectors.swapaxes(1, 2)
 
     def weights(self, standing: np.ndarray | slice = slice(None)) -> np.ndarray:
-        """Eq. 3.7, over all the classes or those marked."""
+        """Eq. 3.7, over all the classes or those marked.
+
+        Parameters
+        ----------
+        standing : (M,) array of bool, optional
+
+        Returns
+        -------
+        (n,) array
+            w, which sums to 1.
+        """
         return weights(self.values[standing])
 
     @cached_property
@@ -131,7 +141,17 @@ class Eigentextures(Method):
         return Dictionary(**stack(descriptions))
 
     def to_grey(self, description: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-        """The grey image's description, from the colour one: eq. 3.1 on the luma of U Σ."""
+        """The grey image's description, from the colour one: eq. 3.1 on the luma of U Σ.
+
+        Parameters
+        ----------
+        description : dict
+            From :meth:`describe`. A grey one is returned as it is.
+
+        Returns
+        -------
+        dict
+        """
         scaled = description["vectors"] * description["values"][:, None]
         if scaled.shape[1] == self.size**2:
             return description
@@ -155,6 +175,23 @@ class Eigentextures(Method):
         """Each method's own scores, with the work that they share done once.
 
         A reference that is left out gets no votes and no share in the weights (reading 17).
+
+        Parameters
+        ----------
+        methods : sequence
+            Those whose :meth:`shared_part` this is.
+        image : (H, W) or (H, W, 3) array
+        model : Dictionary
+        left_out : sequence
+            The position of each reference to leave out in turn, or None to leave out none.
+        seed : int
+        repeats : int
+            How often the random draws are made again (reading 18).
+
+        Returns
+        -------
+        list of Runs
+            One for each method.
         """
         standing = [np.arange(len(model)) != position for position in left_out]
         groups: dict[Hashable, list[int]] = {}
@@ -168,15 +205,48 @@ class Eigentextures(Method):
         return [runs[i] for i in range(len(methods))]
 
     def eigentexture(self, image: np.ndarray, rng: np.random.Generator) -> Eigentexture:
-        """Eq. 3.1 on N random patches."""
+        """Eq. 3.1 on N random patches.
+
+        Parameters
+        ----------
+        image : (H, W) or (H, W, 3) array
+        rng : numpy.random.Generator
+
+        Returns
+        -------
+        Eigentexture
+        """
         return eigentexture(self.cut(image, self.corners(image, self.patches, rng)), self.rank)
 
     def corners(self, image: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-        """Where to cut ``count`` patches."""
+        """Where to cut ``count`` patches.
+
+        Parameters
+        ----------
+        image : (H, W) or (H, W, 3) array
+        count : int
+        rng : numpy.random.Generator
+
+        Returns
+        -------
+        (count, 2) array
+            The row and column of each top left corner.
+        """
         return patches.draw_corners(image, count, self.size * self.resample, rng)
 
     def cut(self, image: np.ndarray, corners: np.ndarray) -> np.ndarray:
-        """The patches at these corners, prepared as the parameters say."""
+        """The patches at these corners, prepared as the parameters say.
+
+        Parameters
+        ----------
+        image : (H, W) or (H, W, 3) array
+        corners : (count, 2) array
+
+        Returns
+        -------
+        (count, d) array
+            One patch a row.
+        """
         side = self.size * self.resample
         if self.resample == 1:
             rows = patches.cut_patches(image, corners, side)

@@ -41,6 +41,20 @@ class OneComparison(Eigentextures):
         return self.score_basis(self.eigentexture(image, rng).basis, model.bases, model.weights())
 
     def score_basis(self, query: np.ndarray, bases: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """The method's equation, between a query's basis and each reference's.
+
+        Parameters
+        ----------
+        query : (d, n) array
+        bases : (M, d, n) array
+        weights : (n,) array
+            From eq. 3.7.
+
+        Returns
+        -------
+        (M,) array
+            Higher is closer.
+        """
         raise NotImplementedError
 
     def _query_kind(self) -> Hashable:

@@ -70,7 +70,18 @@ class Voting(Eigentextures):
         return self.count(partial(self._ask, votes, 0), model, np.ones(len(model), bool), rng)
 
     def vote_corners(self, image: np.ndarray, votes: int, rng: np.random.Generator) -> np.ndarray:
-        """The corners of the patches behind each vote, (votes, R or 1, 2)."""
+        """The corners of the patches behind each vote.
+
+        Parameters
+        ----------
+        image : (H, W) or (H, W, 3) array
+        votes : int
+        rng : numpy.random.Generator
+
+        Returns
+        -------
+        (votes, R or 1, 2) array
+        """
         each = 1 if self.similarity is None else self.patches_per_vote
         return self.corners(image, votes * each, rng).reshape(votes, each, 2)
 
@@ -82,7 +93,24 @@ class Voting(Eigentextures):
         rng: np.random.Generator,
         resample: bool = False,
     ) -> voting.Record:
-        """Count the votes among the classes marked in ``standing``; or as many, drawn with replacement."""
+        """Count the votes, in rounds if the method has them.
+
+        Parameters
+        ----------
+        closest : callable
+            Takes votes' numbers and classes' positions in ``model.order``, and marks each vote's closest.
+        model : Dictionary
+        standing : (M,) array of bool
+            The classes that take part.
+        rng : numpy.random.Generator
+            Breaks ties.
+        resample : bool
+            Draw as many votes from these, with replacement.
+
+        Returns
+        -------
+        Record
+        """
         # Spawned streams do not depend on how many patches were drawn before.
         for_votes, for_classes = rng.spawn(2)
         most = self.most_votes
@@ -99,7 +127,17 @@ class Voting(Eigentextures):
         return self._hold(winners_of, standing, class_tie_breaks)
 
     def scores_from(self, record: voting.Record) -> np.ndarray:
-        """One score a class."""
+        """One score a class.
+
+        Parameters
+        ----------
+        record : Record
+
+        Returns
+        -------
+        (M,) array
+            From 0 to 1; higher is closer.
+        """
         raise NotImplementedError
 
     def _hold(
