@@ -188,12 +188,10 @@ class Voting(Eigentextures):
         at_first = dict(zip(questions, votes.closest(np.arange(most), [*questions.values()]), strict=True))
 
         def closest(method: Voting, k: int, numbers: np.ndarray, classes: np.ndarray) -> np.ndarray:
-            marks = at_first[method.similarity, k][numbers]
-            found = marks[:, questions[method.similarity, k].classes.searchsorted(classes)]
-            # A vote is decided again only if a class that won it has left.
-            if (again := found.sum(axis=1) < marks.sum(axis=1)).any():
-                found[again] = method._ask(votes, k, numbers[again], classes)
-            return found
+            marks = at_first[method.similarity, k]
+            return (
+                marks[numbers] if len(classes) == marks.shape[1] else method._ask(votes, k, numbers, classes)
+            )
 
         runs = []
         for method in methods:
