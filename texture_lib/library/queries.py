@@ -37,6 +37,7 @@ def read(photograph: Photograph, fitted: Fitted, by_checksum: Mapping[str, Refer
         scale = photograph.um_per_pixel or twin.metadata.get(SCALE)
         photograph = Photograph.of(photograph, scale, simulated=simulated)
     if twin or isinstance(seen, str):
+        del seen  # a huge scan must not be held twice
         seen = fitted.comparable(photograph)
     stored = seen.decoded.stored[seen.window]
     if (stored[0] == stored[0, 0]).all() and (stored == stored[0]).all():
