@@ -22,7 +22,7 @@ NEARLY_ALL = 0.85
 class Stage(NamedTuple):
     block: Scorer  #: each of v votes with each of c classes: (T, v, c)
     pairs: Scorer | None = None  #: the i-th vote with the i-th class, in order of class: (T, pairs)
-    dense: float = DENSE
+    dense: float = DENSE  #: the share of a block from which `block` is quicker than `pairs`
 
 
 class Shortlist:

@@ -57,7 +57,7 @@ def _moved(grey: np.ndarray, side: int, *draws: float) -> np.ndarray:
     matrix = _turn(np.pi * axis) * scales @ _turn(2 * np.pi * turn)
     size, reach = np.array(grey.shape[::-1]), np.abs(matrix).sum(axis=1) * side / 2
     centre = size / 2 + (2 * np.array([across, down]) - 1) * np.maximum(size / 2 - reach, 0)
-    # Pillow gets only what the square covers, and the two pixels round it that its filter reads.
+    # Pillow gets only what the square covers, and three pixels round it for its filter and for rounding.
     low, high = (centre - reach - 3).astype(int), (centre + reach + 3).astype(int)
     (left, top), (right, bottom) = low.clip(0), high
     beyond = np.column_stack([-low, high - size]).clip(0)[::-1]

@@ -52,7 +52,7 @@ def groups(greys: np.ndarray, count: int | None = None) -> dict[str, np.ndarray]
     parts = {
         "energy": _energy(size, logs, local, typical),
         "covariance": _covariances(logs, spots),
-        "phase": _phases(found, size + 0.1 * typical),
+        "phase": _phases(found, size, typical),
         "pattern": _patterns(found.rings, local),
         "tone": _tones(spots, found.spots.sum(axis=2, keepdims=True)),
     }
@@ -90,9 +90,10 @@ def _covariances(logs: np.ndarray, spots: np.ndarray) -> list[np.ndarray]:
     ]
 
 
-def _phases(found: Responses, size: np.ndarray) -> list[np.ndarray]:
+def _phases(found: Responses, size: np.ndarray, typical: np.ndarray) -> list[np.ndarray]:
     """Whether the texture is made of bright lines, dark lines or edges, and how sharp they are."""
-    cos, sin = found.even / size, np.divide(found.odd, size, out=size)
+    damped = size + 0.1 * typical
+    cos, sin = found.even / damped, np.divide(found.odd, damped, out=damped)
     cos2 = np.square(cos)
     cos2 -= np.square(sin)
     half_sin2 = cos * sin
