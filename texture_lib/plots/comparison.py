@@ -66,6 +66,10 @@ def accuracy_against_time(
     ours.set(title="Query left out, with 95 % intervals", ylabel="right group first (%)", ylim=(0, 104))
     for ax in axes[0]:
         ax.set(xscale="log", xlabel="time for one query (s)")
+        # At least two powers of ten are labelled, and nothing between them, where labels would overlap.
+        low, high = ax.get_xlim()
+        ax.set_xlim(min(low, high / 100), high)
+        ax.tick_params(axis="x", which="minor", labelbottom=False)
     fig.legend(loc="outside upper center", ncols=6, fontsize=8, columnspacing=0.8, handletextpad=0.1)
     return fig
 
