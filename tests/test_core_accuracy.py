@@ -9,6 +9,7 @@ from skimage import data
 
 import texture_lib as tl
 from texture_lib import core
+from texture_lib.core.fast.eigentextures import eigentextures
 from texture_lib.methods.base import stream
 
 
@@ -55,6 +56,16 @@ def test_eigentexture_agrees_with_the_svd(images, count):
     assert np.sum((patches.astype(float) @ basis[:, 1:]) ** 2) >= 0.999 * np.sum(sigma[1:30] ** 2)
     np.testing.assert_allclose(values, sigma[:30], rtol=0.005)
     np.testing.assert_allclose(basis.T @ basis, np.eye(30), atol=1e-5)
+
+
+def test_smooth_and_rough_patches_in_one_stack_are_each_exact():
+    """Squared in float32, the smooth image's last vectors would be noise."""
+    noise = np.random.default_rng(0).standard_normal((160, 160, 1))
+    images = [0.5 + 0.1 * gaussian_filter(noise, (blur, blur, 0)) * np.ones(3) for blur in (0, 7, 1)]
+    stack = np.array([tl.sample_patches(each, 100) for each in images], np.float32)
+    for patches, basis in zip(stack, eigentextures(stack, 30).basis, strict=True):
+        assert np.array_equal(basis, tl.eigentexture(patches).basis)
+        np.testing.assert_allclose(np.abs(basis), np.abs(core.eigentexture(patches).basis), atol=3e-5)
 
 
 def test_nearest_subspace_picks_the_float64_winner(images, dictionary):

@@ -10,6 +10,10 @@ from texture_lib.core.precision import NEGLIGIBLE, as_floats
 FEW_PATCHES = 256
 #: The search stops when every vector v has ‖AAᵀv − σ²v‖ under this share of σ².
 CONVERGED = 0.02
+#: A float32 Gram matrix saves time on patches of this many numbers.
+LONG_PATCH = 1000
+#: It is exact enough if `rank` other patches leave this share of a patch's detail unexplained.
+UNEXPLAINED = 5e-4
 
 
 def eigentexture(patches: ArrayLike, rank: int = 30) -> Eigentexture:
@@ -65,23 +69,62 @@ def _leading(gram: np.ndarray, rank: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _by_gram(stack: np.ndarray, rank: int) -> np.ndarray:
-    """Rows σ_k u_k = A v_k, with v_k from the small matrix AᵀA. Squaring needs float64."""
-    exact = stack.astype(np.float64, copy=False)
-    return _leading(exact @ exact.mT, rank)[1] @ exact
+    """Rows σ_k u_k = A v_k, with v_k from the small matrix AᵀA."""
+    quick = _float32_suffices(stack, rank)
+    if quick.all():
+        return _by_float32_gram(stack, rank)
+    if not quick.any():
+        exact = stack.astype(np.float64, copy=False)
+        return (_leading(exact @ exact.mT, rank)[1] @ exact).astype(stack.dtype, copy=False)
+    found = np.empty((len(stack), rank, stack.shape[2]), stack.dtype)
+    found[quick], found[~quick] = _by_gram(stack[quick], rank), _by_gram(stack[~quick], rank)
+    return found
+
+
+def _float32_suffices(stack: np.ndarray, rank: int) -> np.ndarray:
+    """For each set of patches. In a smooth image's, squaring would lose the last vectors to rounding."""
+    count, length = stack.shape[1:]
+    if stack.dtype != np.float32 or length < max(LONG_PATCH, 16 * rank) or count < rank + 2:
+        return np.zeros(len(stack), bool)
+    sample = stack[:, : rank + 2, ::7].astype(np.float64)  # a few of each patch's numbers are enough
+    # Column k of R is patch k in terms of the earlier ones, of which the first stands for brightness.
+    squares = np.linalg.qr(sample.mT, "r")[:, 1:] ** 2
+    return squares[:, -1, -1] > UNEXPLAINED * squares.sum(axis=1).mean(axis=1)
+
+
+def _by_float32_gram(stack: np.ndarray, rank: int) -> np.ndarray:
+    """:func:`_by_gram` with the large products, which are those of the detail, in float32."""
+    mean, brightness, detail = _split(stack)
+    half_square = np.vecdot(mean, mean, dtype=np.float64)[:, None] / 2
+    cross = _outer(brightness, np.matvec(detail, mean) + half_square * brightness)
+    mix = _leading(detail @ detail.mT + cross + cross.mT, rank)[1]
+    found = mix.astype(np.float32) @ detail
+    found += _outer(np.matvec(mix, brightness).astype(np.float32), mean)
+    return found
+
+
+def _split(patches: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The unit mean patch, brightness and detail in: patches = brightness ⊗ mean + detail.
+
+    Brightness is hundreds of times the texture and would drown it in float32, so it is carried apart.
+    """
+    mean = np.ones(patches.shape[-2], patches.dtype) @ patches
+    mean[..., 0] += ~mean.any(axis=-1)  # any direction will do for a black image
+    mean /= np.sqrt(np.vecdot(mean, mean, keepdims=True))
+    brightness = np.matvec(patches, mean)
+    detail = _outer(brightness, mean)
+    return mean, brightness, np.subtract(patches, detail, out=detail)
+
+
+def _outer(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return np.einsum("...i,...j->...ij", a, b)
 
 
 def _by_krylov(patches: np.ndarray, rank: int) -> np.ndarray:
     """Rows σ_k u_k, sought in a space that grows by a block of directions each time AAᵀ is applied."""
     count, length = patches.shape
     dtype = patches.dtype
-
-    # Brightness is hundreds of times the texture and would drown it in float32, so it is carried
-    # apart: patches = brightness ⊗ mean + detail. The space starts with the mean patch.
-    mean = np.ones(count, dtype) @ patches
-    mean = mean / np.linalg.norm(mean) if mean.any() else np.eye(1, length, dtype=dtype)[0]
-    brightness = patches @ mean
-    detail = np.multiply.outer(brightness, mean)
-    np.subtract(patches, detail, out=detail)
+    mean, brightness, detail = _split(patches)
 
     space = mean[None] / np.linalg.norm(mean.astype(np.float64))
     coordinates = (space @ mean)[:, None] * brightness + detail @ mean  # of each patch, in the space
