@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import scipy
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from texture_lib.datasets.collection import Collection, label_codes
@@ -43,6 +44,7 @@ def accuracy_against_time(
     if not any(found.queries for found in accuracies.values()):
         ours.set_xlim(min(seconds.values()) / 2, 2 * max(seconds.values()))
         ours.text(0.5, 0.5, "Accuracy needs labels", ha="center", transform=ours.transAxes)
+    numbered: dict[Axes, dict[int, tuple[float, float]]] = {ours: {}, theirs: {}}
     shapes = {"opt-vote": "^", "vote": "s", "": "o"}
     for number, (name, found) in enumerate(accuracies.items(), 1):
         similarity = name.removeprefix("opt-").removeprefix("vote").lstrip("-")
@@ -61,7 +63,8 @@ def accuracy_against_time(
             )
         for ax, time, percent in points:
             ax.plot(time, percent, label=f"{number} {literal(name)}" if ax is ours else None, **look)
-            ax.annotate(number, (time, percent), (5, 1), textcoords="offset points", fontsize=8)
+            if np.isfinite(percent):
+                numbered[ax][number] = time, percent
     theirs.set_title("Published (real paper, the thesis's own computer)")
     ours.set(title="Query left out, with 95 % intervals", ylabel="right group first (%)", ylim=(0, 104))
     for ax in axes[0]:
@@ -70,8 +73,21 @@ def accuracy_against_time(
         low, high = ax.get_xlim()
         ax.set_xlim(min(low, high / 100), high)
         ax.tick_params(axis="x", which="minor", labelbottom=False)
+        _number_points(ax, numbered[ax])
     fig.legend(loc="outside upper center", ncols=6, fontsize=8, columnspacing=0.8, handletextpad=0.1)
     return fig
+
+
+def _number_points(ax: Axes, points: Mapping[int, tuple[float, float]]) -> None:
+    """Each number goes on that side of its point which is farthest from the other points and numbers."""
+    sides = 9 * np.exp(2j * np.pi * np.arange(8) / 8)  # as x + iy, in typographic points
+    taken = [complex(*ax.transData.transform(each)) * 72 / ax.figure.dpi for each in points.values()]
+    for i, (number, point) in enumerate(points.items()):
+        room = np.abs(np.subtract.outer(taken[i] + sides, np.delete(taken, i))).min(axis=1, initial=20)
+        side = sides[room.argmax()]
+        taken.append(taken[i] + side)
+        offset = side.real, side.imag
+        ax.annotate(str(number), point, offset, textcoords="offset points", ha="center", va="center", size=8)
 
 
 def dendrogram(tree: np.ndarray, labels: Sequence[Any], title: str) -> Figure:
