@@ -63,6 +63,14 @@ def test_eigentexture_of_any_shape_and_rank(way, seed, count, length, rank, dtyp
     np.testing.assert_allclose(rows @ basis @ basis.T, rows, atol=1e-5 * exact[0])
 
 
+@given(seeds, st.integers(1, 40), st.integers(0, 14), st.sampled_from([0, 1000]))
+def test_long_float32_patches_keep_their_rank_under_any_brightness(seed, count, rank, brightness):
+    rng = np.random.default_rng(seed)
+    rows = brightness + rng.integers(-9, 9, (count, rank)) @ rng.integers(-9, 9, (rank, 1200))
+    values, exact = fast.eigentexture(rows.astype("f4"), 8).values, core.eigentexture(rows, 8).values
+    assert values == approx(exact, rel=1e-4)
+
+
 @given(seeds, st.integers(1, 6), st.sampled_from([(), (3,)]))
 def test_patches_are_windows_of_the_image(seed, size, channels):
     image = np.random.default_rng(seed).random((6, 9, *channels))

@@ -84,16 +84,20 @@ def _by_gram(stack: np.ndarray, rank: int) -> np.ndarray:
 def _float32_suffices(stack: np.ndarray, rank: int) -> np.ndarray:
     """For each set of patches. In a smooth image's, squaring would lose the last vectors to rounding."""
     count, length = stack.shape[1:]
+    # The sample below takes a seventh of each patch, and must be well longer than `rank`.
     if stack.dtype != np.float32 or length < max(LONG_PATCH, 16 * rank) or count < rank + 2:
         return np.zeros(len(stack), bool)
-    sample = stack[:, : rank + 2, ::7].astype(np.float64)  # a few of each patch's numbers are enough
+    sample = stack[:, : rank + 2, ::7].astype(np.float64)
     # Column k of R is patch k in terms of the earlier ones, of which the first stands for brightness.
     squares = np.linalg.qr(sample.mT, "r")[:, 1:] ** 2
     return squares[:, -1, -1] > UNEXPLAINED * squares.sum(axis=1).mean(axis=1)
 
 
 def _by_float32_gram(stack: np.ndarray, rank: int) -> np.ndarray:
-    """:func:`_by_gram` with the large products, which are those of the detail, in float32."""
+    """:func:`_by_gram` with the large products, which are those of the detail, in float32.
+
+    For patches b mᵀ + D, the Gram matrix is D Dᵀ + X + Xᵀ, where X = b (D m + ½ ‖m‖² b)ᵀ is in float64.
+    """
     mean, brightness, detail = _split(stack)
     half_square = np.vecdot(mean, mean, dtype=np.float64)[:, None] / 2
     cross = _outer(brightness, np.matvec(detail, mean) + half_square * brightness)
